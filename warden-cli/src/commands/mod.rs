@@ -1,0 +1,40 @@
+//! A file for each subcommand. Each returns its exit code.
+
+pub mod explain;
+pub mod hook;
+pub mod replay;
+pub mod rules;
+
+use std::io::{self, Write};
+use std::path::PathBuf;
+
+/// Where and as whom lines are judged.
+#[derive(clap::Args)]
+struct Place {
+    /// Judge as if in this folder
+    #[arg(long, short = 'C', value_name = "FOLDER", default_value = ".")]
+    cwd: PathBuf,
+    /// Judge as a helper's (a subagent's) call
+    #[arg(long)]
+    helper: bool,
+}
+
+impl Place {
+    fn check(&self) -> io::Result<()> {
+        if self.cwd.is_dir() { Ok(()) } else { Err(io::Error::other(format!("{} is not a folder", self.cwd.display()))) }
+    }
+
+    fn request(&self, line: &str) -> warden_core::Request {
+        warden_core::Request::command(line).cwd(&self.cwd).helper(self.helper)
+    }
+}
+
+fn write_json(out: &mut impl Write, value: &impl serde::Serialize) -> io::Result<()> {
+    serde_json::to_writer_pretty(&mut *out, value)?;
+    writeln!(out)
+}
+
+/// A user's text on one line of a terminal, with nothing in it that could drive the terminal.
+fn one_line(text: &str) -> String {
+    text.replace('\n', "⏎").replace(char::is_control, " ")
+}

@@ -1,0 +1,41 @@
+//! The `warden` command. It converts arguments and answers; every decision is made in `warden-core`.
+
+mod commands;
+
+use std::io::{self, Write};
+use std::process::ExitCode;
+
+use clap::Parser;
+use commands::{explain, hook, replay, rules};
+
+/// A guard for AI coding agents. It judges a tool call by what it would do to this repository.
+#[derive(Parser)]
+#[command(name = "warden", version)]
+enum Command {
+    Hook(hook::Hook),
+    Explain(explain::Explain),
+    Rules(rules::Rules),
+    Replay(replay::Replay),
+}
+
+/// Usage and other errors. clap's usual 2 would read as a refusal.
+const ERROR: u8 = 1;
+
+fn main() -> ExitCode {
+    // Building the parser costs about as much as judging a line, so the bare hook goes round it.
+    let command = if std::env::args_os().skip(1).eq(["hook"]) { Ok(Command::Hook(Default::default())) } else { Command::try_parse() };
+    let out = &mut io::stdout().lock();
+    let result = match command {
+        Ok(Command::Hook(hook)) => hook.run(out),
+        Ok(Command::Explain(explain)) => explain.run(out),
+        Ok(Command::Rules(rules)) => rules.run(out),
+        Ok(Command::Replay(replay)) => replay.run(out),
+        Err(usage) => usage.print().map(|()| if usage.use_stderr() { ERROR } else { 0 }),
+    };
+    ExitCode::from(result.unwrap_or_else(|error| {
+        if error.kind() != io::ErrorKind::BrokenPipe {
+            let _ = writeln!(io::stderr(), "warden: {error}");
+        }
+        ERROR
+    }))
+}

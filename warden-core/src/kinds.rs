@@ -1,0 +1,82 @@
+//! What a file or folder is, told by its name.
+
+use std::path::Path;
+
+use crate::disk;
+
+const TEMPLATE_MARKS: &[&str] = &["example", "sample", "template", "tmpl", "tpl", "dist", "defaults", "schema", "j2"];
+const CODE_ENDINGS: &[&str] = &["ts", "js", "mjs", "cjs", "py", "rb", "go", "rs", "md", "gpg", "enc", "age", "vault"];
+
+/// `.env`, `.env.local`, `prod.env` and so on, but no template of one.
+pub fn is_env_file(name: &str) -> bool {
+    let name = name.to_ascii_lowercase();
+    let named = name.ends_with(".env") || [".env.", ".env-", ".env_"].iter().any(|start| name.starts_with(start));
+    (named || name == ".dev.vars")
+        && !name.split(['.', '-', '_']).any(|part| TEMPLATE_MARKS.contains(&part))
+        && !name.rsplit('.').next().is_some_and(|ending| CODE_ENDINGS.contains(&ending))
+}
+
+/// A private key or a store of credentials, wherever it lies. An ending that certificates share is told by content.
+pub fn is_key_file(path: &Path) -> bool {
+    let name = disk::name(path).to_ascii_lowercase();
+    let holds = |mark: &str| disk::read_text(path).is_some_and(|text| text.contains(mark));
+    match name.rsplit_once('.').map_or("", |split| split.1) {
+        "p12" | "pfx" | "ppk" | "netrc" | "pgpass" | "git-credentials" => true,
+        "pem" | "key" | "p8" => holds("PRIVATE KEY-----") || name == "master.key",
+        "json" => ["credential", "service", "secret", "key"].iter().any(|w| name.contains(w)) && holds("PRIVATE KEY-----"),
+        "npmrc" => disk::read_text(path).is_some_and(|text| text.lines().any(|l| l.contains("_auth") && !l.contains("${"))),
+        _ => ["id_rsa", "id_dsa", "id_ecdsa", "id_ed25519"].iter().any(|key| name.starts_with(key)) && !name.ends_with(".pub"),
+    }
+}
+
+pub fn is_secret_file(path: &Path) -> bool {
+    is_env_file(disk::name(path)) || is_key_file(path)
+}
+
+/// Whether a command's text names secrets, so that it is worth finding out which files it means.
+pub fn hints_at_secrets(text: &str) -> bool {
+    [".env", ".ssh", "id_", ".aws", ".pem", ".key", "credentials", ".netrc", ".gnupg"].iter().any(|hint| text.contains(hint))
+}
+
+/// A folder that a package manager fills.
+pub fn is_dependency_folder(path: &Path) -> bool {
+    match disk::name(path) {
+        "node_modules" | "bower_components" | "site-packages" | ".venv" | ".tox" | ".pnpm-store" | ".terraform" => true,
+        "target" => path.join("CACHEDIR.TAG").exists(),
+        name => name.contains("env") && path.join("pyvenv.cfg").exists(),
+    }
+}
+
+/// A folder that a tool makes again when it is missing.
+pub fn is_generated_folder(path: &Path) -> bool {
+    let name = disk::name(path);
+    ["target", "build", "dist", "out", ".next", ".nuxt", ".turbo", "DerivedData"].contains(&name)
+        || is_cache_folder(name)
+        || is_dependency_folder(path)
+}
+
+pub fn is_cache_folder(name: &str) -> bool {
+    let name = name.to_ascii_lowercase();
+    name.trim_matches(['_', '.']).rsplit(['-', '_', '.']).next().is_some_and(|last| {
+        ["cache", "caches", "pycache", "cacache", "ccache", "sccache", "deriveddata"].contains(&last)
+    })
+}
+
+/// The hooks that can stop a commit, a merge or a push, or that git runs around one.
+pub const HOOK_NAMES: &[&str] = &[
+    "pre-commit",
+    "commit-msg",
+    "prepare-commit-msg",
+    "pre-merge-commit",
+    "pre-push",
+    "pre-rebase",
+    "pre-applypatch",
+    "applypatch-msg",
+    "post-commit",
+    "post-checkout",
+    "post-merge",
+    "post-rewrite",
+    "reference-transaction",
+    "pre-receive",
+    "update",
+];

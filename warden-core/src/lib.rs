@@ -1,0 +1,54 @@
+//! Judges a coding agent's tool call by what it would do to the repository, as that is now.
+//!
+//! ```
+//! use warden_core::{Decision, Guard, Request};
+//!
+//! let guard = Guard::new();
+//! let verdict = guard.judge(&Request::command("git push --force origin topic").cwd(std::env::temp_dir()));
+//!
+//! assert_eq!(verdict.decision, Decision::Deny);
+//! assert_eq!(verdict.findings[0].instead.as_deref(), Some("git push --force-with-lease origin topic"));
+//! ```
+
+#![warn(missing_docs)]
+
+// The vocabulary.
+mod effect;
+mod environment;
+mod limits;
+mod request;
+mod verdict;
+
+// Facts about files and paths.
+mod disk;
+mod kinds;
+mod patch;
+mod pattern;
+mod places;
+
+// The pipeline. Each uses only those above it.
+mod shell;
+
+mod repo;
+
+mod world;
+
+mod programs;
+
+mod plan;
+
+mod rules;
+
+mod explain;
+mod guard;
+
+mod hosts;
+
+pub use environment::Environment;
+pub use explain::Explanation;
+pub use guard::Guard;
+pub use hosts::{Answer, Format};
+pub use limits::EVENT_BYTES as MAX_EVENT_BYTES;
+pub use request::{Request, RequestError};
+pub use rules::{RULES, Rule};
+pub use verdict::{Decision, Finding, Verdict};

@@ -1,0 +1,22 @@
+//! Bounds on the work of one judgement. None is a time, so load cannot change a verdict.
+
+/// Bytes in one event from an agent.
+pub const EVENT_BYTES: usize = 32 << 20;
+/// Bytes in one shell line, and in one value that it builds.
+pub const LINE_BYTES: usize = 4 << 20;
+/// Bytes of text parsed or built for one line, nested scripts and loops included.
+pub const TEXT_BYTES: usize = 64 << 20;
+/// Bytes read from a script, a settings file or a policy.
+pub const FILE_BYTES: u64 = 1 << 20;
+/// Levels of nested syntax, and of scripts, functions and wrappers that run one another.
+pub const DEPTH: usize = 64;
+/// Commands walked for one line.
+pub const COMMANDS: usize = 50_000;
+/// Words that one pattern or brace expansion may stand for. Past this its value is unknown.
+pub const EXPANSION: usize = 100_000;
+/// Items of a loop that are walked one by one. A longer loop is walked once, for all its items.
+pub const UNROLLED_ITEMS: usize = 32;
+/// Changes to one checkout that build on one another within a line.
+pub const CHECKOUT_CHANGES: usize = 1_000;
+/// Symbolic links or symbolic refs followed in a row.
+pub const LINKS: usize = 40;

@@ -1,0 +1,22 @@
+//! Wildcard matching, on git's own matcher.
+
+use gix_glob::wildmatch::Mode;
+
+/// Whether `pattern` matches all of `text`. `*` matches `/` too.
+pub fn matches(pattern: &str, text: &str) -> bool {
+    gix_glob::wildmatch(pattern.into(), text.into(), Mode::empty())
+}
+
+pub fn has_wildcard(text: &str) -> bool {
+    text.contains(['*', '?']) || text.find('[').is_some_and(|open| text.rfind(']') > Some(open + 1))
+}
+
+/// A pattern that matches `text` alone.
+pub fn escape(text: &str) -> String {
+    let mut escaped = String::with_capacity(text.len());
+    for c in text.chars() {
+        escaped.extend("*?[]\\".contains(c).then_some('\\'));
+        escaped.push(c);
+    }
+    escaped
+}

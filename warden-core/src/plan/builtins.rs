@@ -1,0 +1,149 @@
+//! The commands that change the shell itself.
+
+use std::path::Path;
+
+use super::Walker;
+use super::invoke::Site;
+use crate::programs::{self, Arg, Status};
+use crate::world::hidden;
+use crate::{disk, kinds};
+
+impl Walker<'_> {
+    /// `None` if `words` is no such command.
+    pub(super) fn builtin(&mut self, site: &Site, words: &[Arg]) -> Option<Status> {
+        let (name, rest) = words.split_first()?;
+        let texts = || rest.iter().map(|word| word.text.as_str());
+        let operands = || texts().filter(|text| !text.starts_with('-') || *text == "-");
+        let has_flag = |letter: char| texts().any(|text| text.starts_with('-') && text.contains(letter));
+        let shell = &mut self.state.shell;
+        match name.text.as_str() {
+            "true" | ":" => return Some(Status::Succeeds),
+            "false" => return Some(Status::Fails),
+            "((" | "shopt" | "setopt" | "umask" | "ulimit" | "hash" => {}
+            "exit" | "return" | "break" | "continue" => {
+                self.exited |= name.text == "exit";
+                return Some(Status::Leaves);
+            }
+            "cd" | "pushd" => return Some(self.enter(rest.iter().find(|word| !word.text.starts_with('-') || word.text == "-"), name.text == "pushd")),
+            "popd" => {
+                let folder = shell.pushed_folders.first().map_or_else(|| ".".into(), Arg::from);
+                shell.pushed_folders.drop_first_mut();
+                return Some(self.enter(Some(&folder), false));
+            }
+            "export" | "declare" | "typeset" | "local" | "readonly" => {
+                let exports = (name.text == "export" && !has_flag('n')) || has_flag('x');
+                for operand in operands() {
+                    let (variable, value) = operand.split_once('=').map_or((operand, None), |(name, value)| (name, Some(value)));
+                    value.into_iter().for_each(|value| shell.variables.set(variable, [value.into()]));
+                    if exports {
+                        shell.variables.export(variable);
+                    } else if name.text == "local" {
+                        shell.locals.push_front_mut(variable.into());
+                    }
+                }
+                self.ends_with_export = exports;
+            }
+            "unset" if has_flag('f') => operands().for_each(|function| _ = shell.functions.remove_mut(function)),
+            "unset" => operands().for_each(|variable| shell.variables.set(variable, [])),
+            "set" => self.set(rest),
+            "shift" => {
+                let count = operands().next().and_then(|count| count.parse().ok()).unwrap_or(1_usize);
+                let shifted = |all: &[String]| all.iter().take(1).chain(all.iter().skip(count.saturating_add(1))).cloned().collect();
+                shell.arguments = shell.arguments.as_deref().map(shifted);
+            }
+            "read" | "mapfile" | "readarray" | "getopts" => self.read(operands().collect()),
+            "printf" if texts().next() == Some("-v") => {
+                let (_, text) = self.capture(|walker| walker.invoke(site, words.iter().take(1).chain(rest.iter().skip(2)).cloned().collect()));
+                self.state.shell.variables.set(texts().nth(1)?, [text]);
+            }
+            "alias" => operands().filter_map(|pair| pair.split_once('=')).for_each(|(name, text)| shell.aliases.insert_mut(name.into(), text.into())),
+            "trap" => operands().next().filter(|text| *text != "-").into_iter().for_each(|text| self.set_trap(site, text)),
+            "eval" => {
+                let text = texts().collect::<Vec<_>>().join(" ");
+                let read = self.state.world.with_files_read(&text);
+                return Some(self.evaluate(site, &read, read != text));
+            }
+            "source" | "." => self.source(site, rest),
+            _ => return None,
+        }
+        Some(Status::Likely)
+    }
+
+    fn enter(&mut self, target: Option<&Arg>, push: bool) -> Status {
+        let value = |name| self.variable(name).map_or_else(hidden::unknown, |values| values.concat());
+        let here = value("PWD");
+        let folder = match target {
+            None => value("HOME"),
+            Some(word) if word.text == "-" => value("OLDPWD"),
+            Some(word) => self.positional(std::slice::from_ref(word), false).first().cloned().unwrap_or_default(),
+        };
+        // The shell takes `..` from the path as it was typed, links and all.
+        let logical = disk::normalize(&Path::new(&here).join(&folder));
+        let (shell, world) = (&mut self.state.shell, &self.state.world);
+        shell.cwd = match logical.strip_prefix(&shell.cwd) {
+            Ok(below) => world.resolve(&shell.cwd, below),
+            Err(_) => world.resolve(Path::new(""), &logical),
+        }
+        .into();
+        shell.variables.set("PWD", [logical.to_string_lossy().into()]);
+        shell.variables.set("OLDPWD", [here.clone()]);
+        if push {
+            shell.pushed_folders.push_front_mut(here);
+        }
+        match world.is_folder(&shell.cwd) {
+            true => Status::Succeeds,
+            false if !hidden::is_known(&shell.cwd.to_string_lossy()) => Status::Likely,
+            false => Status::Doubtful,
+        }
+    }
+
+    fn set(&mut self, words: &[Arg]) {
+        let mut rest = words;
+        while let Some((flag, after)) = rest.split_first().filter(|(flag, _)| flag.text.starts_with(['-', '+']) && flag.text != "--") {
+            let named = after.first().filter(|_| flag.text.ends_with('o'));
+            if flag.text.contains('e') || named.is_some_and(|name| name.text == "errexit") {
+                self.state.shell.exits_on_error = flag.text.starts_with('-');
+            }
+            rest = after.get(usize::from(named.is_some())..).unwrap_or_default();
+        }
+        if let Some((first, after)) = rest.split_first() {
+            self.state.shell.arguments = Some(self.positional(if first.text == "--" { after } else { rest }, true));
+        }
+    }
+
+    /// A loop around `read` is walked once, so a single variable stands for every line.
+    fn read(&mut self, operands: Vec<&str>) {
+        let is_name = |text: &&str| text.starts_with(|c: char| c.is_alphabetic() || c == '_') && text.chars().all(|c| c.is_alphanumeric() || c == '_');
+        let names: Vec<_> = operands.into_iter().filter(is_name).collect();
+        let (world, input) = (&self.state.world, self.context.stdin.as_deref().unwrap_or_default());
+        let lines: Vec<String> = input.split(['\n', '\0']).filter(|line| !line.is_empty()).map(Into::into).collect();
+        let value = match lines.as_slice() {
+            _ if names.len() > 1 || lines.is_empty() => world.derived_from(input),
+            [only] => only.clone(),
+            _ => world.hide_lines(true, move |_| Some(lines.clone())).into(),
+        };
+        names.into_iter().chain(["REPLY"]).for_each(|name| self.state.shell.variables.set(name, [value.clone()]));
+    }
+
+    fn source(&mut self, site: &Site, words: &[Arg]) {
+        let Some((name, arguments)) = words.split_first() else { return };
+        let path = self.state.world.resolve(&self.state.shell.cwd, &name.text);
+        // Its values stay unknown, so that no message can quote them.
+        if kinds::is_env_file(disk::name(&path)) {
+            return;
+        }
+        let text = match self.context.stdin.as_deref().filter(|_| name.text == "/dev/stdin") {
+            Some(stdin) => stdin.into(),
+            None => programs::script_at(&self.state.world, &path),
+        };
+        let outer = self.state.shell.clone();
+        if !arguments.is_empty() {
+            self.state.shell.arguments = Some(self.positional(arguments, true));
+        }
+        self.state.shell.variables.set("BASH_SOURCE", [name.text.clone()]);
+        self.evaluate(site, &text, !path.starts_with("/dev"));
+        self.settle();
+        self.state.shell.variables.restore("BASH_SOURCE", &outer.variables);
+        (self.state.shell.arguments, self.exited) = (outer.arguments, false);
+    }
+}

@@ -1,0 +1,244 @@
+//! Control flow: which state each command runs in, and which state follows it.
+
+use std::rc::Rc;
+
+use super::{Context, State, Walker};
+use crate::programs::{Arg, Status};
+use crate::shell::{Command, Joint, Kind, Script, Word};
+use crate::world::hidden;
+use crate::{kinds, limits, pattern};
+
+/// How one of several alternatives ends.
+struct End {
+    state: State,
+    status: Status,
+    /// Whether this is the way that things are taken to go.
+    expected: bool,
+}
+
+impl Walker<'_> {
+    /// Runs `work` in a changed context.
+    pub(super) fn within<T>(&mut self, change: impl FnOnce(&mut Context), work: impl FnOnce(&mut Self) -> T) -> T {
+        let outer = self.context.clone();
+        change(&mut self.context);
+        let result = work(self);
+        self.context = outer;
+        result
+    }
+
+    /// A branch that will not be taken is still judged on the line, but loses nothing. In a script file it is skipped.
+    fn branch(&mut self, taken: bool, work: impl FnOnce(&mut Self) -> Status) -> Status {
+        if !taken && self.context.text.file.is_some() {
+            return Status::Likely;
+        }
+        self.within(|context| context.reachable &= taken, work)
+    }
+
+    /// Takes a command that can fail to have failed. Under `set -e` the rest runs only if it did not.
+    pub(super) fn settle(&mut self) {
+        if let Some(state) = self.undo.take().filter(|_| !self.state.shell.exits_on_error) {
+            self.state = state;
+        }
+    }
+
+    pub(super) fn script(&mut self, script: &Script) -> Status {
+        let mut status = Status::Likely;
+        for command in script {
+            self.settle();
+            if status == Status::Leaves {
+                let state = self.state.clone();
+                self.branch(false, |walker| walker.command(command));
+                (self.state, self.undo) = (state, None);
+            } else {
+                status = self.command(command);
+            }
+        }
+        status
+    }
+
+    pub(super) fn subshell(&mut self, work: impl FnOnce(&mut Self) -> Status) -> Status {
+        let (shell, undo, exited) = (self.state.shell.clone(), self.undo.take(), self.exited);
+        self.state.shell.traps = Default::default();
+        let status = work(self);
+        self.settle();
+        self.run_traps();
+        (self.state.shell, self.undo, self.exited) = (shell, undo, exited);
+        if status == Status::Leaves { Status::Likely } else { status }
+    }
+
+    pub(super) fn command(&mut self, command: &Command) -> Status {
+        let commands = usize::from(matches!(&command.kind, Kind::Simple { words, .. } if !words.is_empty()));
+        if !self.spend(commands, command.span.end.saturating_sub(command.span.start).min(64), command.span) {
+            return Status::Likely;
+        }
+        self.within(|context| context.depth += 1, |walker| match &command.kind {
+            Kind::Simple { assignments, words } => walker.simple(command, assignments, words),
+            _ => walker.redirected(command, |walker| walker.compound(&command.kind)),
+        })
+    }
+
+    fn compound(&mut self, kind: &Kind) -> Status {
+        match kind {
+            Kind::Simple { .. } => Status::Likely,
+            Kind::Pipeline(commands) => self.pipeline(commands),
+            Kind::Chain(links) => self.chain(links),
+            Kind::Not(command) => self.not(command),
+            Kind::Group(script) => self.script(script),
+            Kind::Subshell(script) => self.subshell(|walker| walker.script(script)),
+            Kind::If { arms, otherwise } => self.choice(arms, otherwise),
+            Kind::Case { subject, arms } => self.case(subject, arms),
+            Kind::For { name, items, body } => self.each(name, items.as_deref(), body),
+            Kind::While { condition, body } => {
+                self.script(condition);
+                self.settle();
+                self.iteration(body)
+            }
+            Kind::Function { name, body } => {
+                self.state.shell.functions.insert_mut(name.clone(), (body.clone(), self.context.text.clone()));
+                Status::Succeeds
+            }
+        }
+    }
+
+    fn pipeline(&mut self, commands: &Script) -> Status {
+        let Some((last, before)) = commands.split_last() else { return Status::Likely };
+        self.within(|_| {}, |walker| {
+            for command in before {
+                let output = walker.capture(|walker| walker.subshell(|walker| walker.command(command))).1;
+                (walker.context.stdin, walker.context.piped) = (Some(output.into()), true);
+            }
+            walker.subshell(|walker| walker.command(last))
+        })
+    }
+
+    fn chain(&mut self, links: &[(Joint, Command)]) -> Status {
+        let (mut status, mut before) = (Status::Succeeds, self.state.clone());
+        for (joint, command) in links {
+            let previous = std::mem::replace(&mut before, self.state.clone());
+            if *joint == Joint::Or && status != Status::Leaves {
+                let worked = End { state: self.state.clone(), status: Status::Likely, expected: self.undo.is_none() };
+                self.state = self.undo.take().unwrap_or(previous);
+                let handled = self.alternative(status != Status::Succeeds, !worked.expected, |walker| walker.command(command));
+                let leaves = handled.as_ref().is_none_or(|end| end.status == Status::Leaves);
+                status = self.choose((status != Status::Fails || leaves).then_some(worked).into_iter().chain(handled).collect());
+                continue;
+            }
+            let (undo, exited) = (self.undo.take(), self.exited);
+            let next = self.branch(!matches!(status, Status::Fails | Status::Leaves), |walker| walker.command(command));
+            self.undo = undo.or(self.undo.take());
+            status = match (status, next) {
+                (Status::Succeeds, next) | (Status::Likely, next @ (Status::Doubtful | Status::Fails)) => next,
+                (status, _) => {
+                    self.exited = exited;
+                    status
+                }
+            };
+        }
+        status
+    }
+
+    fn not(&mut self, command: &Command) -> Status {
+        let before = self.state.clone();
+        let status = self.command(command);
+        // The state in which `! command` succeeds is the one in which the command has failed.
+        let worked = self.state.clone();
+        let doubted = self.undo.is_some();
+        self.state = self.undo.take().unwrap_or(before);
+        self.undo = (!doubted).then_some(worked);
+        match status {
+            Status::Succeeds => Status::Fails,
+            Status::Fails => Status::Succeeds,
+            Status::Likely => Status::Doubtful,
+            Status::Doubtful | Status::Leaves => Status::Likely,
+        }
+    }
+
+    /// Walks one alternative. `None` if it will not be taken.
+    fn alternative(&mut self, possible: bool, expected: bool, work: impl FnOnce(&mut Self) -> Status) -> Option<End> {
+        let status = self.branch(possible, work);
+        self.settle();
+        possible.then(|| End { state: self.state.clone(), status, expected })
+    }
+
+    /// Goes on from the expected alternative. A variable that the others leave different becomes unknown.
+    fn choose(&mut self, mut ends: Vec<End>) -> Status {
+        let sure = ends.len() == 1;
+        ends.sort_by_key(|end| (end.status == Status::Leaves, !end.expected));
+        let mut ends = ends.into_iter();
+        let Some(chosen) = ends.next() else { return Status::Likely };
+        self.state = chosen.state;
+        self.exited &= chosen.status == Status::Leaves;
+        ends.filter(|end| end.status != Status::Leaves).for_each(|end| self.state.shell.variables.blur(&end.state.shell.variables));
+        if sure || chosen.status == Status::Leaves { chosen.status } else { Status::Likely }
+    }
+
+    fn choice(&mut self, arms: &[(Script, Script)], otherwise: &Script) -> Status {
+        let (mut ends, mut open) = (Vec::new(), true);
+        for (condition, body) in arms {
+            let before = self.state.clone();
+            let status = self.branch(open, |walker| walker.script(condition));
+            let failed = self.undo.take().unwrap_or(before);
+            ends.extend(self.alternative(open && status != Status::Fails, status != Status::Doubtful, |walker| walker.script(body)));
+            open &= status != Status::Succeeds;
+            self.state = failed;
+        }
+        ends.extend(self.alternative(open, true, |walker| walker.script(otherwise)));
+        self.choose(ends)
+    }
+
+    fn case(&mut self, subject: &Word, arms: &[(Vec<Word>, Script)]) -> Status {
+        let subject = self.text_of(&subject.parts);
+        let (mut ends, mut open) = (Vec::new(), true);
+        for (patterns, body) in arms {
+            let patterns: Vec<_> = patterns.iter().map(|word| self.pattern_of(&word.parts)).collect();
+            let known = hidden::is_known(&subject) && patterns.iter().all(|glob| hidden::is_known(glob) && !glob.contains('('));
+            let matches = patterns.iter().any(|glob| glob == "*" || (known && pattern::matches(glob, &subject)));
+            let before = self.state.clone();
+            ends.extend(self.alternative(open && (matches || !known), true, |walker| walker.script(body)));
+            open &= !matches;
+            self.state = before;
+        }
+        ends.extend(open.then(|| End { state: self.state.clone(), status: Status::Likely, expected: true }));
+        self.choose(ends)
+    }
+
+    fn each(&mut self, name: &str, items: Option<&[Word]>, body: &Script) -> Status {
+        let mut values = match (items, &self.state.shell.arguments) {
+            (Some(items), _) => self.values_of(items),
+            (None, Some(arguments)) => arguments.iter().skip(1).cloned().collect(),
+            (None, None) => vec![hidden::unknown()],
+        };
+        let is_tiring = self.spent().commands > limits::COMMANDS / 10;
+        if values.len() > if is_tiring { 1 } else { limits::UNROLLED_ITEMS } {
+            let (secret, all) = (values.iter().any(|value| kinds::hints_at_secrets(value)), Rc::new(values));
+            values = vec![self.state.world.hide_lines(secret, move |_| Some(all.to_vec())).into()];
+        }
+        let mut status = Status::Likely;
+        if values.is_empty() {
+            self.state.shell.variables.set(name, [hidden::unknown()]);
+            self.branch(false, |walker| walker.iteration(body));
+        }
+        for value in values {
+            self.state.shell.variables.set(name, [value]);
+            status = self.iteration(body);
+        }
+        status
+    }
+
+    fn iteration(&mut self, body: &Script) -> Status {
+        let exited = self.exited;
+        self.script(body);
+        self.settle();
+        self.exited = exited;
+        Status::Likely
+    }
+
+    /// The words' values, with patterns matched against the files.
+    pub(super) fn values_of(&mut self, words: &[Word]) -> Vec<String> {
+        let matched = |walker: &Self, field: Arg| match field.glob {
+            Some(glob) => walker.state.world.matches(&walker.state.shell.cwd, &glob, &field.text),
+            None => vec![field.text],
+        };
+        self.fields_of(words).into_iter().flat_map(|field| matched(self, field)).collect()
+    }
+}

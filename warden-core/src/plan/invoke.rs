@@ -1,0 +1,192 @@
+//! One simple command: from its words to its steps, and the safer command to run instead.
+
+use std::rc::Rc;
+
+use super::{State, Walker};
+use crate::effect::{Effect, Instead, Origin, Step};
+use crate::programs::{self, Arg, Call, Outcome, Run, Status, render};
+use crate::shell::{Assigned, Assignment, Command, Span, Word};
+use crate::world::{World, hidden};
+
+/// A longer command is cut short where a refusal quotes it.
+const QUOTED_CHARS: usize = 80;
+
+/// Where a command is written.
+#[derive(Default)]
+pub(super) struct Site<'s> {
+    pub span: Option<Span>,
+    /// The assignments in front of it, and the state before they were made.
+    pub prefix: Option<(&'s [Assignment], &'s State)>,
+}
+
+impl Walker<'_> {
+    pub(super) fn simple(&mut self, command: &Command, assignments: &[Assignment], words: &[Word]) -> Status {
+        let mut fields = self.fields_of(words);
+        if fields.is_empty() {
+            assignments.iter().for_each(|assignment| self.assign(assignment));
+            // `$(< file)` prints the file.
+            return self.redirected(command, |walker| {
+                let prints = walker.sink.is_some() && assignments.is_empty() && !command.redirects.is_empty();
+                let text = walker.context.stdin.clone().filter(|_| prints).unwrap_or_default();
+                walker.print(&Site::default(), &text);
+                Status::Likely
+            });
+        }
+        if let Some(name) = fields.first_mut().filter(|name| name.glob.is_some()) {
+            let glob = name.glob.take().unwrap_or_default();
+            name.text = self.state.world.matches(&self.state.shell.cwd, &glob, &name.text).swap_remove(0);
+        }
+        let before = self.state.clone();
+        let spans = assignments.iter().map(|assignment| assignment.span).chain(words.iter().map(|word| word.span));
+        let site = Site { span: spans.reduce(Span::to), prefix: Some((assignments, &before)) };
+        self.redirected(command, |walker| {
+            for assignment in assignments {
+                walker.assign(assignment);
+                walker.state.shell.variables.export(&assignment.name);
+            }
+            let status = walker.function_or_alias(&site, &fields).unwrap_or_else(|| walker.invoke(&site, fields));
+            assignments.iter().for_each(|set| walker.state.shell.variables.restore(&set.name, &before.shell.variables));
+            if matches!(status, Status::Doubtful | Status::Fails) && walker.undo.is_none() {
+                walker.undo = Some(before.clone());
+            }
+            status
+        })
+    }
+
+    fn assign(&mut self, assignment: &Assignment) {
+        let mut values = if assignment.append { self.variable(&assignment.name).unwrap_or_default() } else { Vec::new() };
+        match &assignment.value {
+            Assigned::Text(word) => values = vec![values.concat() + &self.text_of(&word.parts)],
+            Assigned::Array(words) => values.extend(self.values_of(words)),
+        }
+        self.spend(0, values.iter().map(|value| value.len() + 8).sum(), assignment.span);
+        self.state.shell.variables.set(&assignment.name, values);
+    }
+
+    /// Runs a builtin or a program.
+    pub(super) fn invoke(&mut self, site: &Site, words: Vec<Arg>) -> Status {
+        self.ends_with_export = false;
+        if let Some(status) = self.builtin(site, &words) {
+            return status;
+        }
+        let outcome = self.act(site, words, |call| {
+            if call.word(0).starts_with(hidden::DOWNLOAD) {
+                call.effect(Effect::RunDownload);
+            }
+            programs::run(call);
+        });
+        let (mut status, is_single) = (outcome.status, outcome.runs.len() == 1);
+        self.within(|context| context.depth += 1, |walker| {
+            for run in outcome.runs {
+                let ended = match &outcome.stdout {
+                    Some(_) => walker.capture(|walker| walker.start(site, run)).0,
+                    None => walker.start(site, run),
+                };
+                status = if outcome.status == Status::Likely && outcome.stdout.is_none() && is_single { ended } else { status };
+            }
+        });
+        self.print(site, outcome.stdout.as_deref().unwrap_or_default());
+        status
+    }
+
+    fn start(&mut self, site: &Site, run: Run) -> Status {
+        let (words, cwd, variables) = match run {
+            Run::Command { words, cwd, variables } => (words, cwd, variables),
+            Run::Script(script) => return self.child_shell(site, script),
+        };
+        if !self.spend(0, words.len() * 64, site.span.unwrap_or_default()) {
+            return Status::Likely;
+        }
+        let own_span = words.iter().map(|word| word.span).reduce(|all, next| Some(all?.to(next?))).flatten();
+        let outer = self.state.shell.clone();
+        // `command cd` and `builtin cd` move this very shell.
+        let is_cd = words.first().is_some_and(|name| name.text == "cd");
+        (self.state.shell.cwd, self.state.shell.variables) = (cwd.into(), variables);
+        let status = self.invoke(&Site { span: own_span.or(site.span), prefix: None }, words);
+        if !is_cd {
+            self.state.shell = outer;
+        }
+        status
+    }
+
+    /// Has `program` read a call, and records the effects that it finds.
+    pub(super) fn act(&mut self, site: &Site, words: Vec<Arg>, program: impl FnOnce(&mut Call)) -> Outcome {
+        let before = self.state.world.clone();
+        let mut call = Call {
+            words,
+            cwd: &self.state.shell.cwd,
+            origin: self.origin,
+            variables: &self.state.shell.variables,
+            stdin: self.context.stdin.as_deref(),
+            piped: self.context.piped,
+            captured: self.sink.is_some(),
+            reachable: self.context.reachable,
+            guessing: self.context.guessing,
+            world: &mut self.state.world,
+            outcome: Outcome::default(),
+        };
+        program(&mut call);
+        let Call { words, mut outcome, .. } = call;
+        let in_file = self.context.text.file.is_some();
+        outcome.effects.retain(|(effect, guessed)| !in_file || !(*guessed || matches!(effect, Effect::Fault(_))));
+        if outcome.effects.is_empty() {
+            return outcome;
+        }
+        let line = (!in_file && !self.rehearsing).then(|| self.safer_line(site, &words, &outcome)).flatten();
+        let instead = line.and_then(|line| self.rehearse(site, line, &before));
+        let origin = Rc::new(Origin { command: self.quoted(site), span: site.span.map(|span| self.place(span)), instead });
+        let step = |(effect, guessed)| Step { effect, world: before.clone(), origin: origin.clone(), guessed };
+        self.steps.extend(outcome.effects.drain(..).map(step));
+        outcome
+    }
+
+    fn quoted(&self, site: &Site) -> Option<String> {
+        let text = &self.context.text;
+        let quoted = format!("`{}`", abridged(site.span?.of(&text.source)));
+        Some(text.file.iter().fold(quoted, |quoted, runner| format!("{quoted}, run by `{}`,", abridged(runner))))
+    }
+
+    /// Where on the line a span of the current text is. A nested command is found there if it is written out once.
+    pub(super) fn place(&self, span: Span) -> Span {
+        let Some(anchor) = self.context.text.anchor else { return span };
+        let (inner, outer) = (span.of(&self.context.text.source), anchor.of(self.line));
+        let mut found = outer.match_indices(inner).map(|found| anchor.start + found.0);
+        match (outer.len() < 4096 && !inner.is_empty()).then(|| (found.next(), found.next())) {
+            Some((Some(start), None)) => Span { start, end: start + inner.len() },
+            _ => anchor,
+        }
+    }
+
+    fn safer_line(&self, site: &Site, words: &[Arg], outcome: &Outcome) -> Option<String> {
+        if outcome.saves.is_empty() && outcome.safer.is_none() && outcome.unset.is_empty() {
+            return None;
+        }
+        let source = &self.context.text.source;
+        let command = match outcome.safer.as_deref().unwrap_or(words) {
+            [] => site.span?.of(source).into(),
+            words => render(words)?,
+        };
+        let kept = site.prefix.iter().flat_map(|prefix| prefix.0).filter(|set| !outcome.unset.contains(&set.name.as_str()));
+        let command = kept.map(|set| set.span.of(source)).chain([command.as_str()]).collect::<Vec<_>>().join(" ");
+        let commands = outcome.saves.iter().cloned().chain([Some(command)]).collect::<Option<Vec<_>>>()?;
+        Some(commands.join(" && ")).filter(|line| hidden::is_known(line))
+    }
+
+    /// Walks `line` in the place of the command at `site`, and puts everything back.
+    fn rehearse(&mut self, site: &Site, line: String, world: &World) -> Option<Instead> {
+        let shell = site.prefix.map_or(&self.state.shell, |prefix| &prefix.1.shell).clone();
+        let state = std::mem::replace(&mut self.state, State { shell, world: world.clone() });
+        let (steps, undo, spent) = (std::mem::take(&mut self.steps), self.undo.take(), self.spent[0].commands);
+        self.rehearsing = true;
+        let (status, _) = world.on_trust(|| self.capture(|walker| walker.evaluate(site, &line, false)));
+        (self.state, self.undo, self.rehearsing, self.spent[0].commands) = (state, undo, false, spent);
+        let steps = std::mem::replace(&mut self.steps, steps);
+        (status != Status::Fails || world.repo_at(&self.state.shell.cwd).is_none()).then_some(Instead { line, steps })
+    }
+}
+
+fn abridged(command: &str) -> String {
+    let first_line = command.trim().lines().next().unwrap_or_default();
+    let kept: String = first_line.chars().take(QUOTED_CHARS).collect();
+    hidden::shown(&if kept.len() < command.trim().len() { kept + "…" } else { kept })
+}

@@ -1,0 +1,182 @@
+//! Walks a request in the order that it would run, and collects its effects.
+
+mod braces;
+mod builtins;
+mod expand;
+mod flow;
+mod invoke;
+mod redirect;
+mod scripts;
+
+use std::path::Path;
+use std::rc::Rc;
+
+use rpds::{List, RedBlackTreeMap as Map};
+
+use crate::effect::{Effect, Exposure, Step};
+use crate::programs::{self, Call, Dialect, Variables};
+use crate::request::{Action, Replacement};
+use crate::shell::{Command, Span};
+use crate::world::{World, hidden};
+
+pub struct Plan {
+    pub steps: Vec<Step>,
+    /// Whether the line has more than one command.
+    pub is_compound: bool,
+}
+
+/// What a subshell gets a copy of.
+#[derive(Clone)]
+struct Shell {
+    cwd: Rc<Path>,
+    variables: Variables,
+    /// `$0`, `$1` and so on. `None` where they are not known.
+    arguments: Option<Rc<[String]>>,
+    functions: Map<String, (Rc<Command>, Rc<Text>)>,
+    aliases: Map<String, String>,
+    pushed_folders: List<String>,
+    traps: List<Rc<Text>>,
+    /// The names that the running function has made local.
+    locals: List<String>,
+    exits_on_error: bool,
+}
+
+#[derive(Clone)]
+struct State {
+    shell: Shell,
+    world: World,
+}
+
+/// A text whose commands are being walked: the line itself, or a script that it runs.
+struct Text {
+    source: String,
+    /// For a script, the command of the line that runs it.
+    anchor: Option<Span>,
+    /// For a script in a file, that command's text. Only definite findings count there.
+    file: Option<String>,
+}
+
+/// What a command takes from those around it.
+#[derive(Clone)]
+struct Context {
+    text: Rc<Text>,
+    stdin: Option<Rc<str>>,
+    piped: bool,
+    reachable: bool,
+    guessing: bool,
+    depth: usize,
+    /// The functions and aliases that are running, innermost first.
+    active: List<String>,
+}
+
+/// The work done so far.
+#[derive(Default, Clone, Copy)]
+struct Spent {
+    commands: usize,
+    bytes: usize,
+    exhausted: bool,
+}
+
+struct Walker<'a> {
+    line: &'a str,
+    origin: &'a Path,
+    state: State,
+    context: Context,
+    /// The state to go back to, because a command since then can fail.
+    undo: Option<State>,
+    /// Where stdout is being collected. `None` is the agent's screen.
+    sink: Option<String>,
+    steps: Vec<Step>,
+    /// On the line, and in script files. A vast script must not use up what the rest of the line needs.
+    spent: [Spent; 2],
+    exited: bool,
+    /// Whether the last command only exported variables.
+    ends_with_export: bool,
+    /// Whether an `instead` is being tried out.
+    rehearsing: bool,
+}
+
+pub fn plan(action: &Action, cwd: &Path, world: &World) -> Plan {
+    let first = Walker::new(action, cwd, world).walk(action);
+    if world.regrets_trust() { Walker::new(action, cwd, world).walk(action) } else { first }
+}
+
+impl Shell {
+    fn new(cwd: &Path) -> Shell {
+        Shell {
+            cwd: cwd.into(),
+            variables: Variables::default(),
+            arguments: None,
+            functions: Map::new(),
+            aliases: Map::new(),
+            pushed_folders: List::new(),
+            traps: List::new(),
+            locals: List::new(),
+            exits_on_error: false,
+        }
+    }
+}
+
+impl<'a> Walker<'a> {
+    fn new(action: &'a Action, cwd: &'a Path, world: &World) -> Self {
+        let text = Rc::new(Text { source: String::new(), anchor: None, file: None });
+        Walker {
+            line: action.line().unwrap_or_default(),
+            origin: cwd,
+            state: State { shell: Shell::new(cwd), world: world.clone() },
+            context: Context { text, stdin: None, piped: false, reachable: true, guessing: false, depth: 0, active: List::new() },
+            undo: None,
+            sink: None,
+            steps: Vec::new(),
+            spent: Default::default(),
+            exited: false,
+            ends_with_export: false,
+            rehearsing: false,
+        }
+    }
+
+    fn walk(mut self, action: &Action) -> Plan {
+        match action {
+            Action::Command(line) => self.whole_line(line, Dialect::Shell),
+            Action::PowerShell(line) => self.whole_line(line, Dialect::PowerShell),
+            action => drop(self.act(&invoke::Site::default(), Vec::new(), |call| tool_call(call, action))),
+        }
+        Plan { steps: self.steps, is_compound: self.spent[0].commands > 1 }
+    }
+}
+
+/// The effects of a tool that takes no shell line.
+fn tool_call(call: &mut Call, action: &Action) {
+    let resolve = |call: &Call, path: &Path| {
+        let in_home = path.strip_prefix("~").ok().zip(call.world.environment().home()).map(|(rest, home)| home.join(rest));
+        call.world.resolve(call.cwd, in_home.as_deref().unwrap_or(path))
+    };
+    match action {
+        Action::Read(path) => call.effect(Effect::Read { path: resolve(call, path), exposure: Exposure::Shown }),
+        Action::Write { path, content } => call.replace(&resolve(call, path), content.as_deref().unwrap_or(&hidden::unknown())),
+        Action::Edit { path, replacements } => {
+            let path = resolve(call, path);
+            let (old, replacements) = (call.world.text(&path), replacements.clone());
+            let edited = call.world.hide_text(move |world| edited(&world.with_files_read(&old), &replacements));
+            call.edit(&path, &edited.to_string());
+        }
+        Action::Patch(patch) => call.apply_patch(patch, call.cwd),
+        Action::Fetch(url) => {
+            if let Some(path) = url.strip_prefix("file://") {
+                call.effect(Effect::Read { path: call.resolve(path), exposure: Exposure::Shown });
+            }
+        }
+        Action::Tool { name, input } => programs::forge_tool(call, name, input),
+        Action::Command(_) | Action::PowerShell(_) => {}
+    }
+}
+
+fn edited(text: &str, replacements: &[Replacement]) -> String {
+    let apply = |text: String, change: &Replacement| match text.contains(&change.old) {
+        _ if change.old.is_empty() => change.new.clone(),
+        true => text.replacen(&change.old, &change.new, if change.all { usize::MAX } else { 1 }),
+        // Some agents match loosely, so the edit may still land.
+        false => hidden::unknown(),
+    };
+    if replacements.is_empty() { hidden::unknown() } else { replacements.iter().fold(text.into(), apply) }
+}

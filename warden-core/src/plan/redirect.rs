@@ -1,0 +1,79 @@
+//! Where a command's input comes from and its output goes.
+
+use super::Walker;
+use super::invoke::Site;
+use crate::effect::Exposure;
+use crate::programs::Status;
+use crate::shell::{Command, RedirectKind};
+use crate::world::hidden;
+
+impl Walker<'_> {
+    /// Runs `work` and collects what it prints.
+    pub(super) fn capture<T>(&mut self, work: impl FnOnce(&mut Self) -> T) -> (T, String) {
+        let outer = self.sink.replace(String::new());
+        let result = work(self);
+        (result, std::mem::replace(&mut self.sink, outer).unwrap_or_default())
+    }
+
+    pub(super) fn print(&mut self, site: &Site, text: &str) {
+        match &mut self.sink {
+            Some(sink) => sink.push_str(text),
+            None => self.show(site, text),
+        }
+        self.spend(0, text.len(), site.span.unwrap_or_default());
+    }
+
+    fn show(&mut self, site: &Site, text: &str) {
+        if !hidden::is_known(text) {
+            self.act(site, Vec::new(), |call| call.expose(text, Exposure::Shown));
+        }
+    }
+
+    pub(super) fn redirected(&mut self, command: &Command, work: impl FnOnce(&mut Self) -> Status) -> Status {
+        if command.redirects.is_empty() {
+            return work(self);
+        }
+        let site = Site { span: Some(command.span), ..Default::default() };
+        let (mut stdin, mut files, mut to_stderr) = (None, Vec::new(), false);
+        for redirect in &command.redirects {
+            match redirect.kind {
+                RedirectKind::Text => stdin = Some(self.text_of(&redirect.target.parts)),
+                RedirectKind::Input => {
+                    let words = self.fields_of(std::slice::from_ref(&redirect.target));
+                    self.act(&site, Vec::new(), |call| stdin = Some(call.input(&words)));
+                }
+                RedirectKind::Output { stdout, append } => {
+                    let names = self.values_of(std::slice::from_ref(&redirect.target));
+                    files.extend(names.iter().map(|name| (self.state.world.resolve(&self.state.shell.cwd, name), stdout, append)));
+                }
+                RedirectKind::ToStderr => to_stderr = true,
+                RedirectKind::Descriptor => drop(self.text_of(&redirect.target.parts)),
+            }
+        }
+        let captures = to_stderr || files.iter().any(|file| file.1);
+        let (status, output) = self.within(
+            |context| {
+                if let Some(stdin) = stdin {
+                    (context.stdin, context.piped) = (Some(stdin.into()), false);
+                }
+            },
+            |walker| if captures { walker.capture(work) } else { (work(walker), String::new()) },
+        );
+        if to_stderr {
+            self.show(&site, &output);
+        }
+        // The shell opens these files whether or not the command then works.
+        if !files.is_empty() && status == Status::Fails {
+            self.settle();
+        }
+        self.act(&site, Vec::new(), |call| {
+            for (path, stdout, append) in files {
+                let text = if stdout { output.clone() } else { hidden::unknown() };
+                // A command that reads the file finds it already emptied.
+                let text = if !append && call.world.files_behind(&text).contains(&path) { String::new() } else { text };
+                if append { call.append(&path, &text) } else { call.replace(&path, &text) }
+            }
+        });
+        status
+    }
+}

@@ -1,0 +1,227 @@
+//! A command about to run, and what a program's reader makes of it.
+
+use std::path::{Path, PathBuf};
+use std::rc::Rc;
+
+use super::Variables;
+use crate::effect::{Effect, Exposure};
+use crate::shell::{self, Span};
+use crate::world::hidden::{self, Hidden};
+use crate::world::World;
+
+/// One word after expansion.
+#[derive(Clone, Default)]
+pub struct Arg {
+    pub text: String,
+    /// The pattern, if the shell would still match this word against files.
+    pub glob: Option<String>,
+    /// How the line wrote it, where the text alone cannot be written back.
+    pub spelling: Option<Rc<str>>,
+    pub span: Option<Span>,
+}
+
+impl<T: Into<String>> From<T> for Arg {
+    fn from(text: T) -> Arg {
+        Arg { text: text.into(), ..Default::default() }
+    }
+}
+
+/// The words as a command that means the same, if they can be written.
+pub fn render(words: &[Arg]) -> Option<String> {
+    let written = |word: &Arg| match &word.spelling {
+        Some(spelling) => Some(spelling.to_string()),
+        None => (hidden::is_known(&word.text) && word.glob.is_none()).then(|| shell::quote(&word.text).into()),
+    };
+    words.iter().map(written).collect::<Option<Vec<String>>>().map(|words| words.join(" "))
+}
+
+/// How a command is expected to end.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Status {
+    Succeeds,
+    /// Nothing speaks against it, so it is taken to work.
+    Likely,
+    /// The state shows that it can fail. What it changed counts only for the commands joined to it by `&&`.
+    Doubtful,
+    Fails,
+    /// The rest of the script, function or loop does not run.
+    Leaves,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Dialect {
+    Shell,
+    PowerShell,
+}
+
+/// Something that a program starts.
+pub enum Run {
+    Command { words: Vec<Arg>, cwd: PathBuf, variables: Variables },
+    Script(Script),
+}
+
+/// A text for a shell of its own.
+pub struct Script {
+    pub text: String,
+    /// Starts with `$0`.
+    pub arguments: Vec<Arg>,
+    pub cwd: PathBuf,
+    pub variables: Variables,
+    pub dialect: Dialect,
+    /// In a file, only definite findings count.
+    pub file: bool,
+    pub exits_on_error: bool,
+}
+
+pub struct Outcome {
+    /// Each with whether it is a guess.
+    pub effects: Vec<(Effect, bool)>,
+    /// `None` if the program prints what its runs print.
+    pub stdout: Option<String>,
+    pub status: Status,
+    pub runs: Vec<Run>,
+    /// The command's words without what is wrong with them.
+    pub safer: Option<Vec<Arg>>,
+    /// Commands that keep a copy of what this one would lose. `None` for a loss of which git can keep none.
+    pub saves: Vec<Option<String>>,
+    /// Variables that the safer command must not set.
+    pub unset: Vec<&'static str>,
+}
+
+pub struct Call<'a> {
+    pub words: Vec<Arg>,
+    /// May hold unknown text.
+    pub cwd: &'a Path,
+    /// The folder of the whole call, whose repository stands in for one that is not known.
+    pub origin: &'a Path,
+    pub variables: &'a Variables,
+    pub stdin: Option<&'a str>,
+    /// Whether stdin is a pipe from another command.
+    pub piped: bool,
+    /// Whether stdout goes to a pipe, a file or a substitution, and not straight to the agent.
+    pub captured: bool,
+    /// False in a branch that the state shows will not be taken: nothing is lost there.
+    pub reachable: bool,
+    /// Whether the effects from here on rest on the worst value of an unknown word.
+    pub guessing: bool,
+    pub world: &'a mut World,
+    pub outcome: Outcome,
+}
+
+impl Default for Outcome {
+    fn default() -> Self {
+        let (effects, runs, saves, unset) = Default::default();
+        Outcome { effects, stdout: Some(hidden::unknown()), status: Status::Likely, runs, safer: None, saves, unset }
+    }
+}
+
+impl Call<'_> {
+    /// The program's name. Case is folded, as macOS and Windows fold it.
+    pub fn program(&self) -> String {
+        let name = self.word(0).rsplit(['/', '\\']).next().unwrap_or_default().to_ascii_lowercase();
+        // zsh reads `=git` as the path of git.
+        name.trim_start_matches('=').trim_end_matches(".exe").into()
+    }
+
+    pub fn word(&self, position: usize) -> &str {
+        self.words.get(position).map_or("", |word| &word.text)
+    }
+
+    pub fn words_from(&self, position: usize) -> &[Arg] {
+        self.words.get(position..).unwrap_or_default()
+    }
+
+    pub fn has_word(&self, any: &[&str]) -> bool {
+        self.words_from(1).iter().any(|word| any.contains(&word.text.as_str()))
+    }
+
+    pub fn effect(&mut self, effect: Effect) {
+        self.outcome.effects.push((effect, self.guessing));
+    }
+
+    /// Runs `work` as a guess if `guess` is set.
+    pub fn guess<T>(&mut self, guess: bool, work: impl FnOnce(&mut Self) -> T) -> T {
+        let before = self.guessing;
+        self.guessing |= guess;
+        let result = work(self);
+        self.guessing = before;
+        result
+    }
+
+    pub fn print(&mut self, text: impl Into<String>) {
+        self.outcome.stdout = Some(text.into());
+    }
+
+    pub fn print_derived(&mut self, input: &str) {
+        self.print(self.world.derived_from(input));
+    }
+
+    /// The state shows that the command fails, unless an unknown program has changed that state.
+    pub fn fail(&mut self) {
+        self.outcome.status = if self.world.disturbed { Status::Doubtful } else { Status::Fails };
+    }
+
+    pub fn start(&mut self, run: Run) {
+        self.outcome.stdout = None;
+        self.outcome.runs.push(run);
+    }
+
+    pub fn start_command(&mut self, words: Vec<Arg>) {
+        self.start(Run::Command { words, cwd: self.cwd.into(), variables: self.variables.clone() });
+    }
+
+    pub fn start_script(&mut self, text: &str, arguments: &[Arg], cwd: &Path) {
+        self.start(Run::Script(Script { arguments: arguments.into(), cwd: cwd.into(), ..self.script(text) }));
+    }
+
+    /// `text` as a shell script that this call starts with no arguments.
+    pub fn script(&self, text: impl Into<String>) -> Script {
+        let (text, cwd, variables) = (text.into(), self.cwd.into(), self.variables.inherited());
+        Script { text, arguments: Vec::new(), cwd, variables, dialect: Dialect::Shell, file: false, exits_on_error: false }
+    }
+
+    pub fn resolve(&self, path: &str) -> PathBuf {
+        self.world.resolve(self.cwd, path)
+    }
+
+    /// What a word stands for once its pattern is matched and its lists are worked out.
+    pub fn spread(&self, word: &Arg) -> Vec<String> {
+        match &word.glob {
+            Some(glob) if hidden::is_known(glob) => self.world.matches(self.cwd, glob, &word.text),
+            _ => self.world.values(&word.text),
+        }
+    }
+
+    /// The text of the files that `words` name, or of stdin if there are none.
+    pub fn input(&mut self, words: &[Arg]) -> String {
+        let stdin = || self.stdin.map_or_else(hidden::unknown, Into::into);
+        if words.is_empty() {
+            return stdin();
+        }
+        let (mut text, mut paths) = (String::new(), Vec::new());
+        for word in words {
+            let costly = |hidden| matches!(hidden, Hidden::Lines { may_name_secrets: false, .. });
+            let names = if self.world.all_behind(&word.text).any(costly) { vec![word.text.clone()] } else { self.spread(word) };
+            for name in names {
+                match name.as_str() {
+                    "-" | "/dev/stdin" => text.push_str(&stdin()),
+                    "/dev/null" => {}
+                    name => {
+                        let path = self.resolve(name);
+                        text.push_str(&self.world.text(&path));
+                        paths.push(path);
+                    }
+                }
+            }
+        }
+        paths.into_iter().for_each(|path| self.effect(Effect::Read { path, exposure: Exposure::Used }));
+        text
+    }
+
+    /// The files whose content is in `text` go this way.
+    pub fn expose(&mut self, text: &str, exposure: Exposure) {
+        for path in self.world.files_behind(text) {
+            self.effect(Effect::Read { path, exposure });
+        }
+    }
+}

@@ -1,0 +1,161 @@
+//! Copying, moving, linking and packing files.
+
+use std::path::{Path, PathBuf};
+
+use super::options::{Options, Style};
+use super::{Arg, Call};
+use crate::effect::{Effect, Exposure};
+use crate::limits;
+use crate::world::hidden;
+
+/// `cp`, `install`, `mv` and `ln`.
+pub fn copy(call: &mut Call) {
+    let table = "t|target-directory= T|no-target-directory n|no-clobber i|interactive b|backup=? S|suffix= update=? f|force \
+                 r|R|a|archive|recursive s|symbolic m|mode= o|owner= g|group=";
+    let options = Options::parse(&call.words, 1, table, Style::Gnu);
+    let program = call.program();
+    let mut names: Vec<_> = options.operands.iter().flat_map(|word| call.spread(word)).collect();
+    call.print("");
+    if program == "install" && options.has("d") {
+        return names.iter().for_each(|name| call.world.make_folder(&call.resolve(name)));
+    }
+    let Some(target) = options.value("target-directory").map(Into::into).or_else(|| names.pop()) else { return };
+    let target_path = call.resolve(&target);
+    let into_folder = !options.has("no-target-directory") && (call.world.is_folder(&target_path) || names.len() > 1);
+    let spares = match program.as_str() {
+        "ln" => !options.has("force"),
+        _ => options.has_any(&["no-clobber", "interactive"]) || options.value("update") == Some("none"),
+    };
+    for name in &names {
+        let from = if program == "mv" { call.world.locate(call.cwd, name) } else { call.resolve(name) };
+        let to = match Path::new(name).file_name().filter(|_| into_folder && !name.ends_with("/.")) {
+            Some(last) => target_path.join(last),
+            None if program == "cp" => target_path.clone(),
+            None => call.world.locate(call.cwd, &target),
+        };
+        if from == to || (spares && call.world.exists(&to)) {
+            continue;
+        }
+        if options.has("backup") && call.world.exists(&to) {
+            call.world.copy(&to, &PathBuf::from(format!("{}~", to.display())));
+        }
+        match program.as_str() {
+            "ln" if options.has("symbolic") => {
+                call.effect(Effect::Write { path: to.clone(), text: call.world.text(&from) });
+                let old = call.about_to_overwrite(&to);
+                call.world.link(&to, Path::new(name));
+                call.overwritten(old, &to, true);
+            }
+            "mv" if call.world.exists(&from) => {
+                call.copy(&from, &to);
+                call.effect(Effect::Move { from: from.clone() });
+                call.world.remove(&from);
+            }
+            _ => call.copy(&from, &to),
+        }
+    }
+}
+
+impl Call<'_> {
+    fn copy(&mut self, from: &Path, to: &Path) {
+        self.effect(Effect::Read { path: from.into(), exposure: Exposure::Copied });
+        let text = if from == Path::new("/dev/null") { String::new() } else { self.world.text(from) };
+        match self.world.source(from) {
+            // Copying what is missing fails, unless an unknown program has made it.
+            _ if !self.world.exists(from) && hidden::is_known(&from.to_string_lossy()) && !self.world.disturbed => {
+                self.effect(Effect::Write { path: to.into(), text });
+            }
+            _ if self.world.is_folder(from) => {
+                self.effect(Effect::Write { path: to.into(), text });
+                self.world.copy(from, to);
+            }
+            Some(_) if !from.starts_with("/dev") && !to.starts_with("/dev") && self.world.exists(from) => {
+                self.effect(Effect::Write { path: to.into(), text });
+                let old = self.about_to_overwrite(to);
+                self.world.copy(from, to);
+                self.overwritten(old, to, true);
+            }
+            // The line has edited it, and the work in it goes along.
+            None if self.world.exists(from) && !self.world.exists(to) => {
+                self.effect(Effect::Write { path: to.into(), text });
+                self.world.copy(from, to);
+            }
+            _ => self.replace(to, &text),
+        }
+    }
+}
+
+/// `rsync` and `scp`.
+pub fn sync(call: &mut Call) {
+    let table = match call.program().as_str() {
+        "scp" => "i= o= P= F= J= l= c=",
+        _ => "e|rsh= n|dry-run exclude= include= f|filter= exclude-from= files-from= link-dest=",
+    };
+    let options = Options::parse(&call.words, 1, table, Style::Exact);
+    let mut names: Vec<_> = options.operands.iter().flat_map(|word| call.spread(word)).collect();
+    let is_remote = |name: &str| name.split('/').next().is_some_and(|first| first.contains(':'));
+    let Some(target) = names.pop().filter(|_| !options.has("dry-run")) else { return };
+    call.world.disturbed = true;
+    for name in names.iter().filter(|name| !is_remote(name)) {
+        let (from, mut to) = (call.resolve(name), call.resolve(&target));
+        if is_remote(&target) {
+            call.effect(Effect::Read { path: from, exposure: Exposure::Sent });
+            continue;
+        }
+        if !name.ends_with('/') && (call.world.is_folder(&to) || call.world.is_folder(&from)) {
+            to.extend(from.file_name());
+        }
+        let deletes = options.given.iter().any(|given| given.name.starts_with("del"));
+        if deletes && names.len() == 1 && call.world.is_folder(&from) && !options.has_any(&["filter", "exclude-from"]) {
+            let excluded: Vec<_> = options.values("exclude").map(|pattern| pattern.trim_matches('/')).collect();
+            call.remove(&extraneous(call, &from, &to, &excluded), true);
+        }
+        call.copy(&from, &to);
+    }
+}
+
+/// What is in the folder `to` and not in `from`.
+fn extraneous(call: &Call, from: &Path, to: &Path, excluded: &[&str]) -> Vec<PathBuf> {
+    let (mut found, mut pending) = (Vec::new(), vec![PathBuf::new()]);
+    for _ in 0..limits::EXPANSION {
+        let Some(folder) = pending.pop() else { break };
+        for name in call.world.children(&to.join(&folder)) {
+            let path = folder.join(&name);
+            let fits = |pattern| [&name, path.as_os_str()].iter().any(|text| crate::pattern::matches(pattern, &text.to_string_lossy()));
+            if excluded.iter().copied().any(fits) {
+                continue;
+            }
+            if !call.world.exists(&from.join(&path)) {
+                found.push(to.join(path));
+            } else if call.world.is_folder(&to.join(&path)) {
+                pending.push(path);
+            }
+        }
+    }
+    found
+}
+
+/// `tar` and `zip`, when they pack files.
+pub fn archive(call: &mut Call) {
+    let mut words = call.words.clone();
+    let is_tar = call.program() == "tar";
+    if let Some(flags) = words.get_mut(1).filter(|flags| is_tar && !flags.text.starts_with('-')) {
+        *flags = Arg::from(format!("-{}", flags.text));
+    }
+    let options = Options::parse(&words, 1, if is_tar { "c|r|create f|file= C|directory= exclude= T= X=" } else { "x|exclude=" }, Style::Exact);
+    if is_tar && !options.has("create") {
+        return super::unseen(call);
+    }
+    let folder = call.resolve(options.value("directory").unwrap_or("."));
+    let mut packed = String::new();
+    for name in options.operands_from(usize::from(!is_tar)).iter().flat_map(|word| call.spread(word)).collect::<Vec<_>>() {
+        let path = call.world.resolve(&folder, name);
+        packed.push_str(&call.world.text(&path));
+        call.effect(Effect::Read { path, exposure: Exposure::Copied });
+    }
+    let packed = call.world.derived_from(&packed);
+    match if is_tar { options.value("file") } else { options.operand(0) } {
+        Some(archive) if archive != "-" => call.replace(&call.resolve(archive), &packed),
+        _ => call.print(packed),
+    }
+}

@@ -1,0 +1,190 @@
+//! Commands that set refs: `branch`, `tag`, `update-ref` and `symbolic-ref`.
+
+use super::super::options::Options;
+use super::{Git, remote, stash};
+use crate::effect::Effect;
+use crate::pattern;
+use crate::world::{Checkout, Commit, Head, hidden};
+
+pub const BRANCH: &str = "v|verbose q|quiet t|track=? u|set-upstream-to= unset-upstream color=? r|remotes contains= no-contains= \
+                          a|all d|delete D m|move M c|copy C l|list show-current create-reflog edit-description f|force \
+                          merged=? no-merged=? column=? sort= points-at= i|ignore-case format=";
+pub const TAG: &str = "l|list n=? d|delete v|verify a|annotate m|message= F|file= trailer= s|sign u|local-user= f|force contains= \
+                       no-contains= merged= no-merged= sort= points-at= format= cleanup=";
+const LISTING: &[&str] = &["list", "contains", "no-contains", "merged", "no-merged", "points-at", "all", "remotes", "verify", "n"];
+
+fn full(branch: &str) -> String {
+    format!("refs/heads/{branch}")
+}
+
+pub fn branch(git: &mut Git, options: &Options) -> Option<()> {
+    let deletes = options.has_any(&["delete", "D"]);
+    if options.has("show-current") {
+        let branch = git.checkout()?.branch();
+        git.call.print(branch.map(|name| name + "\n").unwrap_or_default());
+        return Some(());
+    }
+    if !deletes && !options.has("set-upstream-to") && (options.operands.is_empty() || options.has_any(LISTING)) {
+        return list(git, options);
+    }
+    let mut checkout = git.checkout()?;
+    let force = options.has_any(&["force", "D", "M", "C"]);
+    let names = options.texts();
+    if deletes {
+        return delete(git, checkout, &names, force, options.has("remotes"));
+    }
+    if let Some(upstream) = options.value("set-upstream-to") {
+        let (remote, there) = upstream.split_once('/').unwrap_or((".", upstream));
+        checkout.set_upstream(&names.first().map(|name| (*name).into()).or_else(|| checkout.branch())?, remote, there);
+        git.call.world.store(&checkout);
+        return Some(());
+    }
+    if options.has_any(&["unset-upstream", "edit-description"]) {
+        return Some(());
+    }
+    let moves = options.has_any(&["move", "M"]);
+    let (from, to) = match names.as_slice() {
+        [to] if moves || options.has_any(&["copy", "C"]) => (checkout.branch()?, *to),
+        [from, to] if moves || options.has_any(&["copy", "C"]) => ((*from).into(), *to),
+        [to] => ("HEAD".into(), *to),
+        [to, from] => ((*from).into(), *to),
+        _ => return None,
+    };
+    let renames_current = moves && checkout.branch().as_deref() == Some(&from);
+    let commit = git.commit_named(&checkout, &from);
+    let is_taken = checkout.branch_tip(to).is_some() && from != to && (!force || is_in_use(git, &checkout, to));
+    (!is_taken && (commit.is_some() || renames_current)).then_some(())?;
+    if renames_current {
+        checkout.set_head(Head::Branch(to.into()));
+    }
+    if moves && from != to {
+        checkout.set_ref(&full(&from), None);
+    }
+    git.move_ref(&mut checkout, &full(to), commit);
+    Some(())
+}
+
+fn is_in_use(git: &Git, checkout: &Checkout, branch: &str) -> bool {
+    checkout.branch().as_deref() == Some(branch) || git.is_checked_out(checkout, &Head::Branch(branch.into()))
+}
+
+fn delete(git: &mut Git, mut checkout: Checkout, names: &[&str], force: bool, remote: bool) -> Option<()> {
+    let prefix = if remote { "refs/remotes/" } else { "refs/heads/" };
+    let mut deleted = Vec::new();
+    for name in names {
+        git.call.guessing |= !hidden::is_known(name);
+        let name = match checkout.earlier_head(1).filter(|_| *name == "@{-1}") {
+            Some(Head::Branch(previous)) => format!("{prefix}{previous}"),
+            _ => format!("{prefix}{name}"),
+        };
+        let mut found = match hidden::is_known(&name) {
+            true => checkout.reference(&name).map(|tip| (name, tip)).into_iter().collect(),
+            false => checkout.references(prefix).into_iter().filter(|found| pattern::matches(&hidden::as_pattern(&name), &found.0)).collect::<Vec<_>>(),
+        };
+        found.retain(|(name, tip)| {
+            let branch = name.trim_start_matches(prefix);
+            let upstream = || git.call.world.checkout(&checkout.repo).revision(&format!("{branch}@{{u}}"), git.call.world).commit();
+            let unmerged = || !tip.is_reached_by(upstream().or_else(|| checkout.tip()).as_slice(), &checkout.repo);
+            remote || (!is_in_use(git, &checkout, branch) && (force || !git.call.world.finds(unmerged)))
+        });
+        deleted.extend(found);
+    }
+    for (name, _) in &deleted {
+        remote::check_mirror(git, name);
+        checkout.set_ref(name, None);
+    }
+    git.call.world.store(&checkout);
+    for (name, tip) in deleted.iter().filter(|_| force && !remote) {
+        git.call.drop_commit(name, tip.clone(), &checkout);
+    }
+    (!deleted.is_empty()).then_some(())
+}
+
+/// Prints the local branches, to be listed if the line goes on to use them.
+fn list(git: &mut Git, options: &Options) -> Option<()> {
+    let plain = options.value("format").is_none_or(|format| format == "%(refname:short)");
+    if !plain || options.has_any(&["all", "remotes", "verbose", "no-merged"]) {
+        return Some(());
+    }
+    let merged = options.has("merged").then(|| options.value("merged").or(options.operand(0)).unwrap_or("HEAD").to_owned());
+    let patterns: Vec<String> = options.texts().into_iter().filter(|_| merged.is_none()).map(Into::into).collect();
+    let cwd = git.cwd.clone();
+    git.call.print(git.call.world.hide_lines(false, move |world| {
+        let checkout = world.checkout_at(&cwd)?;
+        let into = merged.as_ref().map(|name| checkout.revision(name, world).commit());
+        let branches = checkout.references("refs/heads/").into_iter();
+        let branches = branches.filter(|(_, tip)| into.as_ref().is_none_or(|into| tip.is_reached_by(into.as_slice(), &checkout.repo)));
+        let names = branches.map(|(name, _)| name.trim_start_matches("refs/heads/").to_owned());
+        Some(names.filter(|name| patterns.is_empty() || patterns.iter().any(|glob| pattern::matches(glob, name))).collect())
+    }));
+    Some(())
+}
+
+pub fn tag(git: &mut Git, options: &Options) -> Option<()> {
+    if options.operands.is_empty() || options.has_any(LISTING) {
+        return Some(());
+    }
+    let mut checkout = git.checkout()?;
+    if options.has("delete") {
+        options.texts().into_iter().for_each(|name| git.move_ref(&mut checkout, &format!("refs/tags/{name}"), None));
+        return Some(());
+    }
+    let name = format!("refs/tags/{}", options.operand(0)?);
+    let commit = git.commit_named(&checkout, options.operand(1).unwrap_or("HEAD"))?;
+    (options.has("force") || checkout.reference(&name).is_none()).then(|| git.move_ref(&mut checkout, &name, Some(commit)))
+}
+
+pub fn update_ref(git: &mut Git, options: &Options) -> Option<()> {
+    if !options.has("stdin") {
+        return update(git, options.operand(0)?, options.operand(1).filter(|_| !options.has("d")));
+    }
+    let input = git.call.input(&[]);
+    if !hidden::is_known(&input) {
+        git.call.guess(true, |call| call.effect(Effect::RepointOrigin("set refs that are not known".into())));
+    }
+    input.lines().try_for_each(|line| match line.split_whitespace().collect::<Vec<_>>().as_slice() {
+        ["update" | "create", name, to, ..] => update(git, name, Some(to)),
+        ["delete", name, ..] => update(git, name, None),
+        _ => Some(()),
+    })
+}
+
+fn update(git: &mut Git, name: &str, to: Option<&str>) -> Option<()> {
+    remote::check_mirror(git, name);
+    let mut checkout = git.checkout()?;
+    let to: Option<Commit> = match to.filter(|to| !to.chars().all(|c| c == '0')) {
+        Some(to) => Some(git.commit_named(&checkout, to)?),
+        None => None,
+    };
+    match (name, checkout.branch(), checkout.tip()) {
+        ("refs/stash", ..) if to.is_none() => return stash::clear(git),
+        ("HEAD", Some(branch), _) => git.move_ref(&mut checkout, &full(&branch), to),
+        ("HEAD", None, old) => {
+            checkout.set_tip(to?);
+            git.change(&checkout);
+            git.call.drop_commit("HEAD", old?, &checkout);
+        }
+        _ => git.move_ref(&mut checkout, name, to),
+    }
+    Some(())
+}
+
+pub fn symbolic_ref(git: &mut Git, options: &Options) -> Option<()> {
+    let mut checkout = git.checkout()?;
+    match options.texts().as_slice() {
+        ["HEAD", target] => {
+            let detached = checkout.tip().filter(|_| checkout.branch().is_none());
+            checkout.set_head(Head::Branch(target.strip_prefix("refs/heads/")?.into()));
+            git.change(&checkout);
+            detached.into_iter().for_each(|old| git.call.drop_commit("HEAD", old, &checkout));
+        }
+        ["HEAD"] => {
+            let branch = checkout.branch()?;
+            git.call.print(if options.has("short") { branch } else { full(&branch) } + "\n");
+        }
+        [name, _] => remote::check_mirror(git, name),
+        [name] if options.has("delete") => remote::check_mirror(git, name),
+        _ => {}
+    }
+    Some(())
+}

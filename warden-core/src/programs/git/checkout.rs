@@ -1,0 +1,243 @@
+//! `git checkout`, and its two halves `switch` and `restore`.
+
+use bstr::BStr;
+
+use super::super::options::Options;
+use super::Git;
+use crate::repo::Pathspec;
+use crate::world::{Checkout, Commit, Content, Head, Revision, Snapshot, hidden};
+
+pub const CHECKOUT: &str = "b|create= B|force-create= guess overlay q|quiet recurse-submodules=? progress m|merge conflict= d|detach \
+                            t|track=? f|force orphan= overwrite-ignore ignore-other-worktrees 2|ours 3|theirs p|patch \
+                            ignore-skip-worktree-bits pathspec-from-file= pathspec-file-nul";
+pub const SWITCH: &str = "c|create= C|force-create= guess discard-changes q|quiet recurse-submodules=? progress m|merge conflict= \
+                          d|detach t|track=? f|force orphan= overwrite-ignore ignore-other-worktrees";
+pub const RESTORE: &str = "s|source= S|staged W|worktree ignore-unmerged overlay q|quiet recurse-submodules=? progress m|merge \
+                           conflict= 2|ours 3|theirs p|patch ignore-skip-worktree-bits pathspec-from-file= pathspec-file-nul";
+
+pub fn checkout(git: &mut Git, options: &Options) -> Option<()> {
+    let before = git.checkout()?;
+    let first = options.operand(0).filter(|_| options.separator != Some(0));
+    let names_commit = |name: &str| match before.revision(name, git.call.world) {
+        _ if name == "-" || options.has_any(&["create", "force-create", "detach", "orphan", "track"]) => true,
+        Revision::Found(_) => true,
+        // At its worst, an unknown word is a path.
+        Revision::Unknown => hidden::is_known(name) || options.separator.is_some() || !name.starts_with(hidden::is_mark),
+        Revision::Missing => {
+            let specs = [name.to_owned()];
+            options.separator.is_some() || (options.operands.len() == 1 && !git.each_matches(&before, &specs, None))
+        }
+    };
+    let source = first.filter(|name| names_commit(name));
+    let specs = git.specs(options.operands_from(usize::from(source.is_some())), options);
+    if specs.is_empty() && !options.has("patch") {
+        return switch(git, options);
+    }
+    (!options.has_any(&["create", "force-create", "detach", "orphan"])).then_some(())?;
+    let source = match source {
+        Some(name) => Some(tree_named(git, &before, name)?),
+        None => None,
+    };
+    let staged = source.is_some();
+    let specs = if specs.is_empty() { vec![":/".into()] } else { specs };
+    let unknown_branch = first.is_some_and(|name| name.starts_with(hidden::is_mark)) && options.operands.len() == 1;
+    put_back(git, options, &specs, Source { tree: source, staged, work: true, overlay: !options.is_off("overlay") })?;
+    if unknown_branch {
+        let mut either = before;
+        either.set_ref(&format!("refs/heads/{}", hidden::UNKNOWN), either.tip());
+        either.set_head(Head::Branch(hidden::unknown()));
+        git.call.world.store(&either);
+    }
+    Some(())
+}
+
+pub fn restore(git: &mut Git, options: &Options) -> Option<()> {
+    let before = git.checkout()?;
+    let staged = options.has("staged");
+    let tree = match options.value("source").or(staged.then_some("HEAD")) {
+        Some(name) => Some(tree_named(git, &before, name)?),
+        None => None,
+    };
+    let mut specs = git.specs(&options.operands, options);
+    specs.extend((specs.is_empty() && options.has("patch")).then(|| ":/".into()));
+    (!specs.is_empty()).then_some(())?;
+    put_back(git, options, &specs, Source { tree, staged, work: options.has("worktree") || !staged, overlay: options.has("overlay") })
+}
+
+pub fn from_index(git: &mut Git, options: &Options) -> Option<()> {
+    if !options.has("force") || options.has_any(&["prefix", "temp"]) {
+        return Some(());
+    }
+    let before = git.checkout()?;
+    let specs = if options.has("all") { vec![".".into()] } else { git.specs(&options.operands, options) };
+    let scope = git.scope(&before.repo, &specs);
+    let (mut after, chosen, all) = (before.clone(), scope.clone(), options.has("all"));
+    let known = before.clone();
+    let wanted = move |path: &BStr| if all { chosen.matches(path) } else { chosen.names(path) } && known.index.has(path) && !known.is_conflicted(path);
+    after.work = before.work.taking(&before.index, wanted);
+    git.overwrite(&before, &after, scope);
+    Some(())
+}
+
+/// The tree of a commit. At its worst, an unknown one has something at every tracked path.
+fn tree_named(git: &mut Git, checkout: &Checkout, name: &str) -> Option<Snapshot> {
+    git.call.guessing |= !hidden::is_known(name);
+    match checkout.revision(name, git.call.world) {
+        Revision::Found(commit) => Some(commit.tree(&checkout.repo)),
+        Revision::Unknown => Some(checkout.index.as_only(Content::Written(hidden::unknown().into()))),
+        Revision::Missing => None,
+    }
+}
+
+/// Where files are put back from, and into which of the index and the work tree.
+struct Source {
+    /// `None` for the index.
+    tree: Option<Snapshot>,
+    staged: bool,
+    work: bool,
+    /// Whether files that the source lacks are left alone.
+    overlay: bool,
+}
+
+fn put_back(git: &mut Git, options: &Options, specs: &[String], source: Source) -> Option<()> {
+    // With nobody to answer its questions, `--patch` changes nothing.
+    if options.has("patch") && git.call.stdin.is_none() {
+        return Some(());
+    }
+    let before = git.checkout()?;
+    let scope = git.scope(&before.repo, specs);
+    let tree = source.tree.clone().unwrap_or_else(|| before.index.clone());
+    let known = Checkout { index: if source.overlay { tree.clone() } else { before.index.clone() }, ..before.clone() };
+    git.each_matches(&known, specs, source.tree.as_ref()).then_some(())?;
+    let takes_side = options.has_any(&["ours", "theirs", "merge", "conflict"]);
+    let keeps_conflicts = source.tree.is_none() && !takes_side;
+    let in_conflict = || before.repo.tracked(&scope).any(|path| before.is_conflicted(path));
+    (!keeps_conflicts || options.has_any(&["force", "ignore-unmerged"]) || !in_conflict()).then_some(())?;
+    let (chosen, from) = (scope.clone(), tree.clone());
+    let wanted = move |path: &BStr| {
+        let spared = known.repo.is_skipped(path) || (keeps_conflicts && known.is_conflicted(path));
+        chosen.matches(path) && (from.has(path) || known.index.has(path)) && !spared
+    };
+    let mut after = before.clone();
+    if source.staged {
+        after.index = before.index.taking(&tree, wanted.clone());
+    }
+    if source.work {
+        after.work = before.work.taking(&tree, wanted);
+        git.reset_submodules(options, &before, &scope);
+    }
+    git.overwrite(&before, &after, scope);
+    Some(())
+}
+
+pub fn switch(git: &mut Git, options: &Options) -> Option<()> {
+    let before = git.checkout()?;
+    let (repo, name) = (&before.repo, options.operand(0));
+    let remote_branch = name.and_then(|name| guess(&before, name)).filter(|_| !options.is_off("guess"));
+    let tracked = name.filter(|_| options.has("track")).and_then(|name| Some(name.split_once('/')?.1));
+    let created = options.value("create").or(options.value("force-create")).or(options.value("orphan")).or(tracked);
+    let named = match name {
+        Some("-" | "@{-1}") => before.earlier_head(1)?,
+        None | Some("HEAD" | "@") => before.head()?,
+        Some(name) if before.branch_tip(name).is_some() => Head::Branch(name.into()),
+        Some(name) => match git.commit_named(&before, remote_branch.as_deref().unwrap_or(name)) {
+            Some(commit) if hidden::is_known(name) || created.is_some() => Head::Detached(commit),
+            // The rest of an `&&` chain is judged as if the branch were there.
+            found => return pretend(git, before.clone(), created.unwrap_or(name), found.is_some()),
+        },
+    };
+    let commit = match &named {
+        Head::Branch(name) => before.branch_tip(name),
+        Head::Detached(commit) => Some(commit.clone()),
+    };
+    let created = created.or(name.filter(|_| remote_branch.is_some() && !options.has("detach")));
+    let head = match created {
+        Some(branch) => Head::Branch(branch.into()),
+        None if options.has("detach") => Head::Detached(commit.clone()?),
+        None if git.name == "switch" && (name.is_none() || matches!(named, Head::Detached(_))) => return None,
+        None => named,
+    };
+    if let Some(branch) = created.filter(|branch| !options.has("force-create") && before.branch_tip(branch).is_some()) {
+        return pretend(git, before.clone(), branch, false);
+    }
+    let emptied = git.name == "switch" && options.has("orphan");
+    let stays = name.is_none() && !emptied && (git.name == "switch" || !options.has("force"));
+    let forced = !stays && options.has_any(&["force", "discard-changes"]);
+    let mut after = before.clone();
+    let tree = || commit.as_ref().filter(|_| !emptied).map_or_else(Snapshot::empty, |commit| commit.tree(repo));
+    let elsewhere = || Some(&head) != before.head().as_ref() && !options.has("ignore-other-worktrees") && git.is_checked_out(&before, &head);
+    let busy = || git.name == "switch" && before.operation().is_some();
+    if forced {
+        (!elsewhere() && !busy()).then_some(())?;
+        after.reset_hard(&tree());
+    } else if git.call.world.finds(|| elsewhere() || busy() || (!stays && (before.has_conflict() || (!options.has("merge") && before.obstructs(&tree()))))) {
+        return None;
+    } else if !stays {
+        after.carry_to(&tree());
+    }
+    after.set_head(head);
+    let replaced = created.and_then(|branch| Some((format!("refs/heads/{branch}"), before.branch_tip(branch)?)));
+    if let Some(branch) = created {
+        after.set_ref(&format!("refs/heads/{branch}"), commit.clone().filter(|_| !options.has("orphan")));
+        let start = remote_branch.or_else(|| before.full_name(name?)).filter(|_| !options.is_off("track"));
+        if let Some((remote, there)) = start.as_ref().and_then(|start| start.strip_prefix("refs/remotes/")?.split_once('/')) {
+            after.set_upstream(branch, remote, there);
+        }
+    }
+    if forced {
+        after.concluded |= before.operation() != Some("rebase");
+        git.overwrite(&before, &after, Pathspec::everything());
+        git.reset_submodules(options, &before, &Pathspec::everything());
+    } else if !stays && let Some(scope) = overwritten_secrets(&before, &tree()) {
+        let target = tree();
+        let chosen = scope.clone();
+        after.work = after.work.taking(&target, move |path| chosen.matches(path));
+        git.overwrite(&before, &after, scope);
+    } else {
+        git.change(&after);
+    }
+    let detached = before.tip().filter(|_| before.branch().is_none()).map(|tip| ("HEAD".into(), tip));
+    for (name, old) in replaced.into_iter().chain(detached).filter(|(_, old)| Some(old) != after.tip().as_ref()) {
+        git.call.drop_commit(&name, old, &after);
+    }
+    Some(())
+}
+
+/// git overwrites an ignored file without a word when the other branch tracks one of that name.
+fn overwritten_secrets(checkout: &Checkout, tree: &Snapshot) -> Option<Pathspec> {
+    let at_risk = |name: &&BStr| tree.has(name) && !checkout.index.has(name) && checkout.ignores(&[]).is_ignored(name, false);
+    let names: Vec<_> = [".env", ".env.local"].into_iter().map(BStr::new).filter(at_risk).map(Into::into).collect();
+    (!names.is_empty()).then(|| Pathspec::of(names))
+}
+
+/// The remote-tracking branch from which git would make a missing branch of this name.
+fn guess(checkout: &Checkout, name: &str) -> Option<String> {
+    checkout.full_name(name).is_none().then_some(())?;
+    let remotes = checkout.repo.config().0.iter().filter_map(|(key, _)| key.strip_prefix("remote.")?.strip_suffix(".url"));
+    remotes.map(|remote| format!("refs/remotes/{remote}/{name}")).find(|name| checkout.reference(name).is_some())
+}
+
+/// Puts HEAD on a branch of which nothing is known.
+fn pretend(git: &mut Git, mut checkout: Checkout, branch: &str, may_work: bool) -> Option<()> {
+    let tip = checkout.branch_tip(branch).or_else(|| checkout.tip()).unwrap_or_else(Commit::unknown);
+    checkout.set_ref(&format!("refs/heads/{branch}"), Some(tip));
+    checkout.set_head(Head::Branch(branch.into()));
+    git.change(&checkout);
+    (may_work || (checkout.shared.fetched && git.call.has_word(&[branch]) && git.call.words.len() == git.start + 2)).then_some(())
+}
+
+impl Git<'_, '_> {
+    /// Whether each pathspec matches a file in the index or in `tree`. If one does not, git does nothing at all.
+    pub(super) fn each_matches(&self, checkout: &Checkout, specs: &[String], tree: Option<&Snapshot>) -> bool {
+        specs.iter().all(|spec| {
+            let scope = self.scope(&checkout.repo, std::slice::from_ref(spec));
+            let in_tree = |tree: &Snapshot| Checkout { index: tree.clone(), ..checkout.clone() }.tracks(&scope);
+            checkout.tracks(&scope) || tree.is_some_and(in_tree)
+        })
+    }
+
+    /// Whether another worktree has this branch checked out.
+    pub(super) fn is_checked_out(&self, checkout: &Checkout, head: &Head) -> bool {
+        matches!(head, Head::Branch(_)) && self.call.world.siblings(&checkout.repo).iter().any(|other| other.head().as_ref() == Some(head))
+    }
+}

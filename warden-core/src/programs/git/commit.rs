@@ -1,0 +1,49 @@
+//! `git commit`.
+
+use bstr::BStr;
+
+use super::super::options::Options;
+use super::Git;
+use crate::repo::Pathspec;
+use crate::world::{Commit, Content};
+
+pub const COMMIT: &str = "q|quiet v|verbose F|file= author= date= m|message= c|reedit-message= C|reuse-message= fixup= squash= \
+                          reset-author trailer= s|signoff t|template= e|edit cleanup= status S|gpg-sign=? a|all i|include \
+                          interactive p|patch o|only n|no-verify short|long|porcelain|dry-run branch ahead-behind z|null amend \
+                          no-post-rewrite u|untracked-files=? pathspec-from-file= pathspec-file-nul allow-empty allow-empty-message";
+
+pub fn commit(git: &mut Git, options: &Options) -> Option<()> {
+    if options.has("dry-run") {
+        return Some(());
+    }
+    git.runs_hooks(options);
+    let mut checkout = git.checkout()?;
+    let specs = git.specs(&options.operands, options);
+    let mut tree = checkout.index.clone();
+    if options.has("all") || !specs.is_empty() {
+        let scope = if specs.is_empty() { Pathspec::everything() } else { git.scope(&checkout.repo, &specs) };
+        (!git.call.world.finds(|| !git.each_matches(&checkout, &specs, Some(&checkout.committed())))).then_some(())?;
+        let index = checkout.index.clone();
+        let chosen = move |path: &BStr| scope.matches(path) && index.has(path);
+        checkout.index = checkout.index.taking(&checkout.work, chosen.clone());
+        let only_these = !specs.is_empty() && !options.has("include");
+        tree = if only_these { checkout.committed().taking(&checkout.work, chosen) } else { checkout.index.clone() };
+    } else if git.call.world.finds(|| checkout.blocks_stash()) {
+        // A file added with `git add -N` is left out of the commit.
+        let (index, committed) = (checkout.index.clone(), checkout.committed());
+        tree = tree.taking(&committed, move |path| index.get(path) == Some(Content::Intent));
+    }
+    let may_be_empty = options.has_any(&["allow-empty", "amend"]);
+    let is_empty = || checkout.differences_with_new(&checkout.committed(), &tree).is_empty() && checkout.operation() != Some("merge");
+    if git.call.world.finds(|| checkout.has_conflict() || (!may_be_empty && is_empty())) {
+        return None;
+    }
+    let parents = match checkout.tip() {
+        Some(tip) if options.has("amend") => tip.parents(&checkout.repo),
+        tip => tip.into_iter().collect(),
+    };
+    checkout.set_tip(Commit::planned(parents, tree));
+    checkout.concluded |= checkout.operation() != Some("rebase");
+    git.change(&checkout);
+    Some(())
+}

@@ -1,0 +1,180 @@
+//! Bringing in other commits: `merge`, `pull`, `rebase`, `cherry-pick`, `revert` and `am`, and the ways out of them.
+
+use std::cell::LazyCell;
+use std::rc::Rc;
+
+use super::super::Status;
+use super::super::options::Options;
+use super::{Git, remote, reset};
+use crate::disk;
+use crate::repo::{Pathspec, Repo};
+use crate::world::{Checkout, Commit, Head, Snapshot};
+
+pub const MERGE: &str = "no-verify verify-signatures abort quit continue squash commit ff ff-only autostash r|rebase=? dry-run \
+                         m|message= F|file= s|strategy= X|strategy-option= S|gpg-sign=? into-name= cleanup= depth= v|verbose";
+pub const REBASE: &str = "no-verify abort skip quit continue edit-todo show-current-patch onto= x|exec= autostash autosquash root \
+                          s|strategy= X|strategy-option= S|gpg-sign=? C= whitespace= empty= r|rebase-merges=? v|verbose";
+pub const PICK: &str = "abort skip quit continue n|no-commit m|mainline= strategy= X|strategy-option= S|gpg-sign=? cleanup= empty=";
+/// Commits looked at to find where two lines of history part.
+const FORK_SEARCHED: usize = 1_000;
+
+/// The tree at which the history of `theirs` leaves that of `ours`.
+fn fork(repo: &Rc<Repo>, ours: &Commit, theirs: &Commit) -> Snapshot {
+    let own = theirs.beyond(std::slice::from_ref(ours), repo, FORK_SEARCHED);
+    let shared = own.iter().flat_map(|commit| commit.parents(repo)).find(|parent| !own.contains(parent));
+    shared.unwrap_or_else(|| theirs.clone()).tree(repo)
+}
+
+/// The tree of `ours`, with the files that only `theirs` has changed since they parted.
+fn merged(repo: &Rc<Repo>, ours: &Commit, theirs: &Commit) -> Snapshot {
+    let (own, other) = (ours.tree(repo), theirs.tree(repo));
+    let (repo, ours, theirs, kept) = (repo.clone(), ours.clone(), theirs.clone(), own.clone());
+    let base = LazyCell::new(move || fork(&repo, &ours, &theirs));
+    own.taking(&other, move |path| kept.get(path) == base.get(path))
+}
+
+/// Whether both sides have changed one file, so that git may stop on a conflict.
+fn may_conflict(checkout: &Checkout, base: &Snapshot, theirs: &Snapshot) -> bool {
+    let ours = checkout.committed();
+    let changed = checkout.differences(base, theirs, &Pathspec::everything());
+    changed.iter().any(|path| !checkout.same(&ours, base, path.as_ref()) && !checkout.same(&ours, theirs, path.as_ref()))
+}
+
+/// Handles `--abort`, `--skip`, `--quit` and `--continue`. The outer `None` means that none was given.
+fn conclude(git: &mut Git, options: &Options) -> Option<Option<()>> {
+    let way = options.last_of(&["abort", "skip", "quit", "continue"])?.name.as_str();
+    let before = git.checkout();
+    let is_this = |operation: &str| operation == git.name || git.name == "am" || (git.name == "revert" && operation == "cherry-pick");
+    let Some(before) = before.filter(|checkout| checkout.operation().is_some_and(is_this)) else { return Some(None) };
+    let mut after = Checkout { concluded: true, ..before.clone() };
+    if git.name == "rebase" && way != "quit" {
+        let read = |name| ["rebase-merge", "rebase-apply"].iter().find_map(|folder| disk::read_text(&before.repo.git_dir.join(folder).join(name)));
+        let branch = read("head-name").and_then(|name| name.trim().strip_prefix("refs/heads/").map(String::from));
+        if let Some(branch) = branch {
+            after.set_head(Head::Branch(branch));
+        }
+    }
+    match way {
+        "continue" if before.has_conflict() => return Some(None),
+        "continue" => after.set_tip(Commit::planned(before.tip(), before.index.clone())),
+        "quit" => {}
+        _ if git.name == "rebase" => after.reset_hard(&after.committed()),
+        _ if reset::merge(&mut after, &before.committed()).is_none() => return Some(None),
+        _ => {}
+    }
+    git.overwrite(&before, &after, Pathspec::everything());
+    Some(Some(()))
+}
+
+pub fn merge(git: &mut Git, options: &Options) -> Option<()> {
+    if !options.has_any(&["abort", "quit", "dry-run"]) {
+        git.runs_hooks(options);
+    }
+    if let Some(result) = conclude(git, options) {
+        return result;
+    }
+    let mut other = options.operand(0).unwrap_or("@{u}").to_owned();
+    if git.name == "pull" {
+        remote::fetch(git, options)?;
+        other = options.operand(1).map_or_else(|| "@{u}".into(), |branch| format!("refs/remotes/{other}/{branch}"));
+    }
+    let checkout = git.checkout()?;
+    git.change(&checkout);
+    let other = git.commit_named(&checkout, if other == "-" { "@{-1}" } else { &other })?;
+    if options.has("rebase") && options.value("rebase") != Some("false") {
+        return replay(git, options, checkout, &other);
+    }
+    let (repo, Some(tip)) = (&checkout.repo, checkout.tip()) else { return Some(()) };
+    let world = &*git.call.world;
+    if world.finds(|| other.is_reached_by(std::slice::from_ref(&tip), repo)) {
+        return Some(());
+    }
+    let forwards = world.finds(|| !options.is_off("ff") && tip.is_reached_by(std::slice::from_ref(&other), repo));
+    let tree = merged(repo, &tip, &other);
+    let has_staged = || !checkout.differences(&checkout.committed(), &checkout.index, &Pathspec::everything()).is_empty();
+    let blocked = || !options.has("autostash") && (checkout.obstructs(&tree) || (!forwards && has_staged()));
+    (!world.finds(|| checkout.has_conflict() || blocked() || (!forwards && options.has("ff-only")))).then_some(())?;
+    if world.finds(|| may_conflict(&checkout, &fork(repo, &tip, &other), &other.tree(repo))) {
+        git.call.outcome.status = Status::Doubtful;
+    }
+    let mut after = checkout.clone();
+    after.carry_to(&tree);
+    if !options.has("squash") && (forwards || !options.is_off("commit")) {
+        after.set_tip(if forwards { other } else { Commit::planned([tip, other], tree) });
+    }
+    git.change(&after);
+    Some(())
+}
+
+pub fn rebase(git: &mut Git, options: &Options) -> Option<()> {
+    if !options.has_any(&["abort", "quit", "edit-todo", "show-current-patch"]) {
+        git.runs_hooks(options);
+    }
+    let root = git.repo().map_or_else(|| git.cwd.clone(), |repo| repo.root().into());
+    options.values("exec").for_each(|script| git.call.start_script(script, &[], &root));
+    if let Some(result) = conclude(git, options) {
+        return result;
+    }
+    let mut checkout = git.checkout()?;
+    git.change(&checkout);
+    let onto = git.commit_named(&checkout, options.value("onto").or(options.operand(0)).unwrap_or("@{u}"))?;
+    if let Some((branch, tip)) = options.operand(1).and_then(|branch| Some((branch, checkout.branch_tip(branch)?))) {
+        checkout.carry_to(&tip.tree(&checkout.repo));
+        checkout.set_head(Head::Branch(branch.into()));
+    }
+    replay(git, options, checkout, &onto)
+}
+
+/// Moves the current branch onto another commit. Only the last commit is told apart from those before it.
+fn replay(git: &mut Git, options: &Options, mut checkout: Checkout, onto: &Commit) -> Option<()> {
+    let (repo, tip) = (checkout.repo.clone(), checkout.tip()?);
+    let world = &*git.call.world;
+    (!world.finds(|| checkout.operation().is_some() || (!options.has("autostash") && checkout.is_dirty(&Pathspec::everything())))).then_some(())?;
+    if !world.finds(|| onto.is_reached_by(std::slice::from_ref(&tip), &repo)) {
+        let tree = merged(&repo, &tip, onto);
+        let rest = tip.parents(&repo).into_iter().next().map(|rest| Commit::planned([onto.clone(), rest.clone()], merged(&repo, &rest, onto)));
+        let forwards = world.finds(|| tip.is_reached_by(std::slice::from_ref(onto), &repo));
+        if world.finds(|| may_conflict(&checkout, &fork(&repo, &tip, onto), &onto.tree(&repo))) {
+            git.call.outcome.status = Status::Doubtful;
+        }
+        checkout.carry_to(&tree);
+        checkout.set_tip(if forwards { onto.clone() } else { Commit::planned([rest.unwrap_or_else(|| onto.clone())], tree) });
+    }
+    git.change(&checkout);
+    Some(())
+}
+
+/// `cherry-pick`, `revert` and `am`.
+pub fn pick(git: &mut Git, options: &Options) -> Option<()> {
+    if !options.has_any(&["abort", "quit"]) {
+        git.runs_hooks(options);
+    }
+    if let Some(result) = conclude(git, options) {
+        return result;
+    }
+    let mut checkout = git.checkout()?;
+    git.change(&checkout);
+    let repo = checkout.repo.clone();
+    for name in options.texts() {
+        let picked = if git.name == "am" { Commit::unknown() } else { git.commit_named(&checkout, name.rsplit("..").next()?)? };
+        let parent = name.split_once("..").map_or_else(|| picked.parents(&repo).into_iter().next(), |(from, _)| git.commit_named(&checkout, from));
+        let (mut old, mut new) = (parent.map_or_else(Snapshot::empty, |parent| parent.tree(&repo)), picked.tree(&repo));
+        if git.name == "revert" {
+            (old, new) = (new, old);
+        }
+        let (base, theirs) = (old.clone(), new.clone());
+        let tree = checkout.committed().taking(&new, move |path| base.get(path) != theirs.get(path));
+        let differs = |tree| !checkout.differences(&checkout.committed(), tree, &Pathspec::everything()).is_empty();
+        let refuses = || checkout.has_conflict() || checkout.obstructs(&tree) || (!options.has("no-commit") && (differs(&checkout.index) || !differs(&tree)));
+        (git.name == "am" || !git.call.world.finds(refuses)).then_some(())?;
+        if git.call.world.finds(|| may_conflict(&checkout, &old, &new)) {
+            git.call.outcome.status = Status::Doubtful;
+        }
+        checkout.carry_to(&tree);
+        if !options.has("no-commit") {
+            checkout.set_tip(Commit::planned(checkout.tip(), tree));
+        }
+    }
+    git.change(&checkout);
+    Some(())
+}

@@ -1,0 +1,129 @@
+//! Read-only commands whose output a line may go on to use. None reads the repository until that happens.
+
+use bstr::BString;
+
+use super::super::options::Options;
+use super::Git;
+use crate::effect::{Effect, Exposure};
+use crate::repo::{self, Pathspec};
+use crate::world::hidden::{self, Hidden};
+use crate::world::{Checkout, Commit, Revision, Snapshot, World};
+use crate::kinds;
+
+pub fn rev_parse(git: &mut Git, options: &Options) -> Option<()> {
+    if !git.call.captured {
+        return Some(());
+    }
+    let checkout = git.checkout()?;
+    let path = |path: &std::path::Path| path.to_string_lossy().into_owned();
+    let answer = match options.texts().as_slice() {
+        _ if git.call.guessing => return Some(()),
+        [] if options.has("show-toplevel") => path(checkout.repo.work_dir.as_ref()?),
+        [] if options.has_any(&["git-dir", "absolute-git-dir"]) => path(&checkout.repo.git_dir),
+        [] if options.has("git-common-dir") => path(&checkout.repo.common_dir),
+        [inside] if options.has("git-path") => path(&checkout.repo.common_dir.join(inside)),
+        ["HEAD" | "@"] if options.has("abbrev-ref") => checkout.branch().unwrap_or_else(|| "HEAD".into()),
+        ["HEAD" | "@"] if options.has("symbolic-full-name") => format!("refs/heads/{}", checkout.branch()?),
+        [name] if !options.has_any(&["abbrev-ref", "symbolic-full-name"]) => match checkout.revision(name, git.call.world) {
+            Revision::Found(Commit::Real(id)) => id.to_string(),
+            Revision::Found(planned) => git.call.world.hide(Hidden::Commit(planned)).into(),
+            Revision::Missing => return None,
+            Revision::Unknown => return Some(()),
+        },
+        _ => return Some(()),
+    };
+    git.call.print(answer + "\n");
+    Some(())
+}
+
+/// Prints paths of a checkout, as seen from its top or from the command's folder.
+fn print_paths(git: &mut Git, from_top: bool, specs: Vec<String>, list: impl Fn(&World, &Checkout, &Pathspec) -> Option<Vec<BString>> + 'static) {
+    let cwd = git.cwd.clone();
+    git.call.print(git.call.world.hide_lines(specs.iter().any(|spec| kinds::hints_at_secrets(spec)), move |world| {
+        let checkout = world.checkout_at(&cwd)?;
+        specs.iter().all(|spec| hidden::is_known(spec)).then_some(())?;
+        let scope = if from_top && specs.is_empty() { Pathspec::everything() } else { Pathspec::parse(&specs, &cwd, &checkout.repo, false) };
+        let folder = if from_top { BString::default() } else { checkout.repo.relative(&cwd)? };
+        let paths = list(world, &checkout, &scope)?;
+        Some(paths.iter().filter_map(|path| repo::below(path.as_ref(), folder.as_ref())).map(ToString::to_string).collect())
+    }));
+}
+
+/// The two sides that `git diff` compares, for its plain forms.
+fn sides(checkout: &Checkout, world: &World, staged: bool, commit: Option<&str>) -> Option<(Snapshot, Snapshot)> {
+    let old = match commit.map(|name| checkout.revision(name, world)) {
+        Some(Revision::Found(commit)) => commit.tree(&checkout.repo),
+        Some(_) => return None,
+        None if staged => checkout.committed(),
+        None => checkout.index.clone(),
+    };
+    let index = checkout.index.clone();
+    Some((old, if staged { index } else { checkout.index.taking(&checkout.work, move |path| index.has(path)) }))
+}
+
+pub fn diff(git: &mut Git, options: &Options) -> Option<()> {
+    if options.has("no-index") {
+        let text = git.call.input(&options.operands);
+        git.call.print_derived(&text);
+        return Some(());
+    }
+    if !git.call.captured {
+        return Some(());
+    }
+    let is_path = |name: &str| git.call.world.exists(&git.cwd.join(name));
+    let commits = options.separator.unwrap_or_else(|| options.texts().into_iter().take_while(|name| !is_path(name)).count());
+    let (staged, commit) = (options.has("staged"), options.operand(0).filter(|_| commits > 0).map(String::from));
+    let specs: Vec<_> = options.operands_from(commits).iter().map(|word| word.text.clone()).collect();
+    if commits > 1 {
+        return Some(());
+    }
+    if options.has("name-only") {
+        let filter = options.value("diff-filter").map(String::from);
+        print_paths(git, !options.has("relative"), specs, move |world, checkout, scope| {
+            let (old, new) = sides(checkout, world, staged, commit.as_deref())?;
+            let mut paths = checkout.differences(&old, &new, scope);
+            match filter.as_deref() {
+                Some("U") => paths.retain(|path| checkout.is_conflicted(path.as_ref())),
+                Some("D") => paths.retain(|path| !new.has(path.as_ref())),
+                _ => {}
+            }
+            Some(paths)
+        });
+    } else if options.given.iter().all(|given| ["staged", "binary", "no-color", "no-ext-diff"].contains(&given.name.as_str())) {
+        let Some(checkout) = git.checkout() else { return Some(()) };
+        let Some((old, new)) = sides(&checkout, git.call.world, staged, commit.as_deref()) else { return Some(()) };
+        let scope = if specs.is_empty() { Pathspec::everything() } else { git.scope(&checkout.repo, &specs) };
+        let new = old.taking(&new, move |path| scope.matches(path));
+        git.call.print(git.call.world.hide(Hidden::Patch { old, new }));
+    }
+    Some(())
+}
+
+pub fn ls_files(git: &mut Git, options: &Options) -> Option<()> {
+    let [others, modified, deleted, ignored, standard] = ["others", "modified", "deleted", "ignored", "exclude-standard"].map(|name| options.has(name));
+    print_paths(git, options.has("full-name"), options.texts().into_iter().map(Into::into).collect(), move |_, checkout, scope| {
+        let ignores = checkout.ignores(&[]);
+        let mut paths = if others { checkout.untracked(scope) } else { Vec::new() };
+        if modified || deleted {
+            let changed = checkout.differences(&checkout.index, &checkout.work, scope).into_iter();
+            paths.extend(changed.filter(|path| checkout.index.has(path.as_ref()) && (modified || !checkout.work.has(path.as_ref()))));
+        } else if !others {
+            paths.extend(checkout.repo.tracked(scope).map(BString::from));
+        }
+        paths.retain(|path| !standard || (!ignored && !others) || ignores.is_ignored(path.as_ref(), false) == ignored);
+        Some(paths)
+    });
+    Some(())
+}
+
+/// `git show` and `git cat-file`, when they print a stored file.
+pub fn show(git: &mut Git, options: &Options) -> Option<()> {
+    if let Some((_, path)) = options.operands.last().and_then(|name| name.text.split_once(':')) {
+        git.call.print(hidden::COMMITTED);
+        if kinds::hints_at_secrets(path) && !git.call.captured {
+            let path = git.repo()?.root().join(path);
+            git.call.effect(Effect::Read { path, exposure: Exposure::Shown });
+        }
+    }
+    Some(())
+}

@@ -1,0 +1,94 @@
+//! One command to its effects. A program that is not listed here has none that warden can see.
+
+mod call;
+mod changes;
+mod copy;
+mod find;
+mod forge;
+mod git;
+mod hooks;
+mod inline;
+mod keep;
+mod network;
+mod options;
+mod remove;
+mod shells;
+mod system;
+mod text;
+mod values;
+mod variables;
+mod wrappers;
+
+pub use call::{Arg, Call, Dialect, Outcome, Run, Script, Status, render};
+pub use forge::tool as forge_tool;
+pub use hooks::left_off as hooks_left_off;
+pub use shells::script_at;
+pub use variables::Variables;
+
+/// Programs that change nothing and print nothing that matters here.
+const INERT: &[&str] = &[
+    "date", "df", "du", "file", "hostname", "id", "lsof", "nproc", "pgrep", "ps", "seq", "sleep", "stat", "tree", "type",
+    "uname", "wait", "whoami",
+];
+
+/// Works out what `call` does.
+pub fn run(call: &mut Call) {
+    let name = call.program();
+    if call.word(0).contains('/') && shells::run_file(call) {
+        return;
+    }
+    let program: fn(&mut Call) = match name.as_str() {
+        "git" | "hub" => git::run,
+        "gh" => forge::gh,
+        "glab" => forge::glab,
+        "az" => forge::az,
+        "jj" => forge::jj,
+        "rm" | "unlink" | "shred" | "rimraf" => remove::rm,
+        "find" => find::find,
+        "cp" | "install" | "mv" | "ln" => copy::copy,
+        "rsync" | "scp" => copy::sync,
+        "tar" | "zip" => copy::archive,
+        "mkdir" => changes::mkdir,
+        "touch" | "truncate" => changes::touch,
+        "tee" | "sponge" => changes::tee,
+        "patch" | "apply_patch" => changes::patch,
+        "dd" => system::dd,
+        "chmod" | "chown" | "chgrp" => system::chmod,
+        "mke2fs" | "mkswap" | "wipefs" | "blkdiscard" | "diskutil" => system::format,
+        name if name.starts_with("mkfs") || name.starts_with("newfs") => system::format,
+        "warden" => system::warden,
+        "curl" | "wget" => network::fetch,
+        "ssh" | "nc" | "ncat" | "netcat" | "mail" | "sendmail" | "pbcopy" | "xclip" | "wl-copy" => network::send,
+        "grep" | "egrep" | "fgrep" | "rg" | "ag" => text::grep,
+        "sed" => text::sed,
+        "awk" | "gawk" | "mawk" => text::awk,
+        "echo" | "print" => values::echo,
+        "printf" => values::printf,
+        "pwd" | "dirname" | "basename" | "realpath" | "readlink" => values::path,
+        "mktemp" => values::mktemp,
+        "ls" => values::ls,
+        "which" => values::which,
+        "test" | "[" | "[[" => values::test,
+        "sh" | "bash" | "zsh" | "dash" | "ksh" | "ash" | "fish" => shells::shell,
+        "pwsh" | "powershell" => shells::powershell,
+        "xargs" | "parallel" => wrappers::xargs,
+        name if inline::is_interpreter(name) => inline::interpreter,
+        name if INERT.contains(&name) => |_| {},
+        _ => other,
+    };
+    program(call);
+}
+
+fn other(call: &mut Call) {
+    if !text::filter(call) && !wrappers::unwrap(call) {
+        unseen(call);
+    }
+}
+
+/// A program whose workings are not known.
+fn unseen(call: &mut Call) {
+    hooks::other_program(call);
+    system::package_manager(call);
+    call.world.disturbed = true;
+    call.print_derived(call.stdin.unwrap_or_default());
+}

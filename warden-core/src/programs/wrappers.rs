@@ -1,0 +1,167 @@
+//! Programs whose job is to run another.
+
+use super::options::{Options, Style};
+use super::{Arg, Call, Run, Script, hooks};
+use crate::effect::Effect;
+
+/// The words that start a wrapper, its options, and how many operands come before the command.
+/// An option named `chdir` gives the folder, `command` a script, and `query` means that nothing runs.
+const WRAPPERS: &[(&str, &str, usize)] = &[
+    ("env", "u|unset= C|chdir= S|split-string|command= P= a|argv0=", 0),
+    ("sudo", "u|user= g|group= h|host= p|prompt= C= D|chdir= R= r= t= T= U= l|list|v|validate|e|edit|query", 0),
+    ("doas", "u= C=", 0),
+    ("su", "c|command= s|shell= g= G= w=", 1),
+    ("runuser", "u|user= c|command= s|shell= g= G=", 0),
+    ("command", "v|V|query", 0),
+    ("builtin", "", 0),
+    ("exec", "a=", 0),
+    ("noglob", "", 0),
+    ("nocorrect", "", 0),
+    ("nohup", "", 0),
+    ("setsid", "", 0),
+    ("busybox", "", 0),
+    ("chronic", "", 0),
+    ("unbuffer", "", 0),
+    ("time", "f|format= o|output=", 0),
+    ("timeout", "s|signal= k|kill-after=", 1),
+    ("gtimeout", "s|signal= k|kill-after=", 1),
+    ("nice", "n|adjustment=", 0),
+    ("ionice", "c|class= n|classdata=", 0),
+    ("chrt", "", 1),
+    ("taskset", "", 1),
+    ("stdbuf", "i|input= o|output= e|error=", 0),
+    ("caffeinate", "t= w=", 0),
+    ("arch", "", 0),
+    ("xcrun", "sdk=", 0),
+    ("flock", "w|wait|timeout= E|conflict-exit-code= c|command=", 1),
+    ("script", "c|command= t=? T= O= I= B=", 1),
+    ("watch", "n|interval= d|differences=?", 0),
+    ("strace", "e= o= p= s= u= E= P=", 0),
+    ("xvfb-run", "s|server-args= n|server-num= f= e=", 0),
+    ("ssh-agent", "a= t=", 0),
+    ("cross-env", "", 0),
+    ("dotenv run", "", 0),
+    ("dotenv", "e= f= v= c=", 0),
+    ("dotenvx run", "f|env-file= e|env=", 0),
+    ("doppler run", "p|project= c|config= command=", 0),
+    ("op run", "env-file=", 0),
+    ("aws-vault exec", "d|duration= region=", 1),
+    ("direnv exec", "", 1),
+    ("mise exec", "C|cd|chdir= c|command=", 0),
+    ("mise x", "C|cd|chdir= c|command=", 0),
+    ("asdf exec", "", 0),
+    ("pyenv exec", "", 0),
+    ("rbenv exec", "", 0),
+    ("devbox run", "", 0),
+    ("nix-shell", "run|command= p|packages= A=", 0),
+    ("rtk proxy", "", 0),
+    ("rtk", "", 0),
+    ("uv run", "w|with= p|python= project= directory|chdir= env-file= extra= group= package= with-requirements= index=", 0),
+    ("uvx", "w|with= p|python= from=", 0),
+    ("pipx run", "spec= python=", 0),
+    ("poetry run", "", 0),
+    ("pipenv run", "", 0),
+    ("pdm run", "", 0),
+    ("hatch run", "", 0),
+    ("rye run", "", 0),
+    ("pixi run", "e|environment= manifest-path=", 0),
+    ("conda run", "n|name= p|prefix= cwd|chdir=", 0),
+    ("mamba run", "n|name= p|prefix= cwd|chdir=", 0),
+    ("micromamba run", "n|name= p|prefix= cwd|chdir=", 0),
+    ("bundle exec", "", 0),
+    ("npx", "p|package= c|call|command=", 0),
+    ("bunx", "p|package=", 0),
+    ("npm exec", "p|package= w|workspace= c|call|command=", 0),
+    ("pnpm exec", "", 0),
+    ("pnpm dlx", "package=", 0),
+    ("yarn exec", "", 0),
+    ("yarn dlx", "p|package=", 0),
+];
+
+/// Starts the command inside a wrapper. False if `call` is no wrapper.
+pub fn unwrap(call: &mut Call) -> bool {
+    let program = call.program();
+    let fits = |start: &str| start.split(' ').enumerate().all(|(n, word)| word == if n == 0 { &program } else { call.word(n) });
+    let (from, table, skipped) = match WRAPPERS.iter().find(|wrapper| wrapper.0.starts_with(&program) && fits(wrapper.0)) {
+        Some((start, table, skipped)) => (start.split(' ').count(), *table, *skipped),
+        None if program == "nix" && let Some(flag) = call.words.iter().position(|w| w.text == "-c" || w.text == "--command") => {
+            (flag + 1, "", 0)
+        }
+        None => return false,
+    };
+    let mut options = Options::parse(&call.words, from, table, Style::Leading);
+    if skipped > 0 && let Some(last) = options.positions.get(skipped - 1) {
+        let rest = Options::parse(&call.words, last + 1, table, Style::Leading);
+        options.given.extend(rest.given);
+        options.operands = rest.operands;
+    }
+    if options.has_any(&["query", "help", "version"]) {
+        return true;
+    }
+    if call.piped && ["sudo", "doas"].contains(&program.as_str()) {
+        call.effect(Effect::PipeToRoot);
+    }
+    let cwd = options.value("chdir").map_or_else(|| call.cwd.into(), |folder| call.resolve(folder));
+    let mut variables = call.variables.clone();
+    options.values("unset").for_each(|name| variables.set(name, []));
+    let mut words = options.operands.as_slice();
+    if program == "mise" && let Some(separator) = words.iter().position(|word| word.text == "--") {
+        words = words.split_at(separator + 1).1;
+    }
+    while let Some((first, rest)) = words.split_first() {
+        match first.text.split_once('=') {
+            Some((name, value)) if !name.contains([' ', '/']) => variables.set_exported(name, value),
+            _ if first.text == "-" => {}
+            _ => break,
+        }
+        words = rest;
+    }
+    let script = options.value("command").into_iter().chain(words.iter().map(|word| word.text.as_str()));
+    if options.has("command") || program == "watch" {
+        let text = script.collect::<Vec<_>>().join(" ");
+        call.start(Run::Script(Script { cwd, variables: variables.inherited(), ..call.script(text) }));
+    } else if !words.is_empty() {
+        call.start(Run::Command { words: words.into(), cwd, variables });
+    } else {
+        hooks::other_program(call);
+    }
+    true
+}
+
+pub fn xargs(call: &mut Call) {
+    let table = "I|J|replace-with= i|replace=? a|arg-file= d|delimiter= E= e=? L= l=? n|max-args= P|max-procs= j|jobs= s= R= S=";
+    let options = Options::parse(&call.words, 1, table, Style::Leading);
+    let mut parts = options.operands.splitn(2, |word| word.text == ":::");
+    let mut words = parts.next().unwrap_or_default().to_vec();
+    let input = match parts.next() {
+        Some(items) => items.iter().flat_map(|item| call.spread(item)).collect::<Vec<_>>().join("\n"),
+        None => call.input(&options.value("arg-file").map(Arg::from).into_iter().collect::<Vec<_>>()),
+    };
+    if words.is_empty() {
+        return call.print(input);
+    }
+    let is_parallel = call.program() == "parallel";
+    let usual = (options.has("replace") || (is_parallel && words.iter().any(|word| word.text.contains("{}")))).then_some("{}");
+    match options.value("replace-with").or(options.value("replace")).or(usual) {
+        Some(placeholder) => {
+            let lines: Vec<String> = input.split(['\n', '\0']).filter(|line| !line.is_empty()).map(Into::into).collect();
+            let item = match lines.as_slice() {
+                [only] => only.clone(),
+                _ => call.world.hide_lines(true, move |_| Some(lines.clone())).into(),
+            };
+            let filled = words.iter_mut().filter(|word| word.text.contains(placeholder));
+            filled.for_each(|word| *word = word.text.replace(placeholder, &item).into());
+        }
+        None => {
+            let items = input.split(|c: char| c == '\0' || (c.is_whitespace() && !options.has_any(&["0", "null"])));
+            words.extend(items.filter(|item| !item.is_empty()).map(|item| Arg::from(item.trim_matches(['"', '\'']))));
+        }
+    }
+    if is_parallel && words.first().is_some_and(|first| first.text.contains(' ')) {
+        let text: Vec<_> = words.iter().map(|word| word.text.as_str()).collect();
+        return call.start_script(&text.join(" "), &[], call.cwd);
+    }
+    // Words were added, so a safer command stands for the whole of this one.
+    words.iter_mut().for_each(|word| word.span = None);
+    call.start_command(words);
+}

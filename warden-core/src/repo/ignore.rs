@@ -1,0 +1,76 @@
+//! Which paths git ignores.
+
+use std::cell::{OnceCell, RefCell};
+use std::collections::BTreeMap;
+use std::rc::Rc;
+
+use bstr::{BStr, BString};
+use gix_glob::pattern::Case;
+use gix_ignore::Search;
+
+use super::pathspec::{below, join, lineage};
+use super::{Repo, is_true};
+use crate::disk;
+
+type ReadFile = dyn Fn(&BStr) -> Option<Vec<u8>>;
+
+pub struct Ignores {
+    repo: Rc<Repo>,
+    /// Gives a `.gitignore` or `.git/info/exclude`, which the line may have changed. `None` turns them all off.
+    read: Option<Box<ReadFile>>,
+    /// Patterns from the command line, which outrank all files.
+    extra: Search,
+    /// By folder: its `.gitignore`, and whether the folder itself is ignored.
+    folders: RefCell<BTreeMap<BString, (Rc<Search>, bool)>>,
+    fallback: OnceCell<Search>,
+    case: OnceCell<Case>,
+}
+
+fn search(texts: impl IntoIterator<Item = Vec<u8>>) -> Search {
+    let mut search = Search::default();
+    for text in texts {
+        // This fails only for a path that is not UTF-8, and none is given.
+        let _ = search.add_patterns_buffer(&text, "", None, Default::default());
+    }
+    search
+}
+
+impl Ignores {
+    pub fn new(repo: Rc<Repo>, read: Option<Box<ReadFile>>, extra: &[String]) -> Ignores {
+        let extra = search([extra.join("\n").into_bytes()]);
+        Ignores { repo, read, extra, folders: RefCell::default(), fallback: OnceCell::new(), case: OnceCell::new() }
+    }
+
+    pub fn is_ignored(&self, path: &BStr, is_folder: bool) -> bool {
+        let Some(parent) = lineage(path).rev().nth(1) else { return false };
+        if self.folder(parent).1 {
+            return true;
+        }
+        let case = *self.case.get_or_init(|| {
+            if self.repo.config().get("core.ignorecase").is_some_and(is_true) { Case::Fold } else { Case::Sensitive }
+        });
+        let verdict = |search: &Search, path: &BStr| {
+            search.pattern_matching_relative_path(path, Some(is_folder), case).map(|found| !found.pattern.is_negative())
+        };
+        verdict(&self.extra, path)
+            .or_else(|| lineage(parent).rev().find_map(|folder| verdict(&self.folder(folder).0, below(path, folder)?)))
+            .or_else(|| verdict(self.fallback.get_or_init(|| self.read_fallback()), path))
+            .unwrap_or(false)
+    }
+
+    fn folder(&self, folder: &BStr) -> (Rc<Search>, bool) {
+        if let Some(known) = self.folders.borrow().get(folder) {
+            return known.clone();
+        }
+        let ignored = self.is_ignored(folder, true);
+        let text = self.read.as_ref().filter(|_| !ignored).and_then(|read| read(join(folder, ".gitignore".into()).as_ref()));
+        self.folders.borrow_mut().entry(folder.into()).or_insert((Rc::new(search(text)), ignored)).clone()
+    }
+
+    fn read_fallback(&self) -> Search {
+        let Some(read) = &self.read else { return Search::default() };
+        let named = self.repo.config().get("core.excludesfile").map(|file| self.repo.config_path(file));
+        let personal = named.or_else(|| Some(self.repo.environment.config_home()?.join("git/ignore")));
+        search(personal.and_then(|file| disk::read(&file).ok()).into_iter().chain(read(".git/info/exclude".into())))
+    }
+}

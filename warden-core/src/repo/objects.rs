@@ -1,0 +1,142 @@
+//! Commits, trees and blobs. Replace refs are ignored.
+
+use std::cell::{OnceCell, RefCell};
+use std::collections::{BTreeMap, BTreeSet};
+use std::rc::Rc;
+
+use bstr::{BStr, BString, ByteSlice};
+use gix_object::{Exists, Find, FindExt, Kind};
+use gix_traverse::commit::{Simple, simple::Sorting};
+
+use super::{ObjectId, Pathspec, Repo};
+
+/// The entries of one tree, by name.
+pub(super) type Listing = BTreeMap<BString, TreeEntry>;
+
+#[derive(Clone, Copy, PartialEq)]
+pub(super) struct TreeEntry {
+    pub id: ObjectId,
+    pub is_tree: bool,
+}
+
+#[derive(Default)]
+pub(super) struct Objects {
+    store: OnceCell<Option<gix_odb::Handle>>,
+    trees: RefCell<BTreeMap<ObjectId, Rc<Listing>>>,
+}
+
+pub struct CommitFacts {
+    pub id: ObjectId,
+    pub tree: ObjectId,
+    pub parents: Vec<ObjectId>,
+}
+
+impl Repo {
+    fn store(&self) -> Option<&gix_odb::Handle> {
+        let open = || {
+            let folder = Some(self.common_dir.join("objects")).filter(|folder| folder.is_dir())?;
+            let mut store = self.checked("the objects", gix_odb::at(folder, self.format().hash))?;
+            store.refresh_never();
+            Some(store)
+        };
+        self.objects.store.get_or_init(open).as_ref()
+    }
+
+    pub fn has_object(&self, id: ObjectId) -> bool {
+        self.store().is_some_and(|store| store.exists(&id))
+    }
+
+    /// The object whose id starts with `hex`, if there is just one.
+    pub fn object_by_prefix(&self, hex: &str) -> Option<ObjectId> {
+        self.store()?.lookup_prefix(gix_hash::Prefix::from_hex(hex).ok()?, None).ok()??.ok()
+    }
+
+    pub fn blob(&self, id: ObjectId) -> Option<Vec<u8>> {
+        let mut buffer = Vec::new();
+        self.store()?.find_blob(&id, &mut buffer).ok().map(|blob| blob.data.to_vec())
+    }
+
+    /// The commit that `id` names, through any tags.
+    pub fn commit(&self, mut id: ObjectId) -> Option<CommitFacts> {
+        let mut buffer = Vec::new();
+        loop {
+            let object = self.checked("an object", self.store()?.try_find(&id, &mut buffer))??;
+            if object.kind == Kind::Tag {
+                id = object.try_into_tag_iter()?.target_id().ok()?;
+                continue;
+            }
+            let mut commit = object.try_into_commit_iter()?;
+            return Some(CommitFacts { id, parents: commit.parent_ids().collect(), tree: commit.tree_id().ok()? });
+        }
+    }
+
+    /// Up to `most` commits that `tips` reach and `hidden` do not, newest first.
+    pub fn commits(&self, tips: &[ObjectId], hidden: &[ObjectId], most: usize) -> Vec<ObjectId> {
+        let peeled = |ids: &[ObjectId]| {
+            let distinct: BTreeSet<_> = ids.iter().copied().collect();
+            distinct.into_iter().filter_map(|id| Some(self.commit(id)?.id)).collect::<Vec<_>>()
+        };
+        let tips: Vec<_> = tips.iter().copied().filter(|tip| !hidden.contains(tip)).collect();
+        let Some(store) = self.store().filter(|_| !tips.is_empty()) else { return Vec::new() };
+        let walk = Simple::new(peeled(&tips), Grafted(self, store)).sorting(Sorting::ByCommitTime(Default::default()));
+        let walk = self.checked("the history", walk.and_then(|walk| walk.hide(peeled(hidden))));
+        walk.into_iter().flatten().map_while(|commit| Some(commit.ok()?.id)).take(most).collect()
+    }
+
+    pub(super) fn listing(&self, tree: Option<ObjectId>) -> Rc<Listing> {
+        let Some(id) = tree.filter(|id| !id.is_empty_tree()) else { return Rc::default() };
+        let read = || {
+            let mut buffer = Vec::new();
+            let entries = self.checked("a tree", self.store()?.find_tree_iter(&id, &mut buffer))?.flatten();
+            let entry = |e: gix_object::tree::EntryRef| (e.filename.into(), TreeEntry { id: e.oid.into(), is_tree: e.mode.is_tree() });
+            Some(Rc::new(entries.map(entry).collect()))
+        };
+        self.objects.trees.borrow_mut().entry(id).or_insert_with(|| read().unwrap_or_default()).clone()
+    }
+
+    /// The file or submodule at `path` in a tree.
+    pub fn file_in(&self, tree: ObjectId, path: &BStr) -> Option<ObjectId> {
+        let step = |at: TreeEntry, name: &[u8]| self.listing(at.is_tree.then_some(at.id)).get(name.as_bstr()).copied();
+        let found = path.split_str("/").try_fold(TreeEntry { id: tree, is_tree: true }, step)?;
+        (!found.is_tree).then_some(found.id)
+    }
+
+    /// The paths in `scope` at which two trees differ.
+    pub fn differences(&self, old: Option<ObjectId>, new: Option<ObjectId>, scope: &Pathspec) -> Vec<BString> {
+        let mut paths = Vec::new();
+        let mut pending = vec![(BString::default(), old, new)];
+        while let Some((folder, old, new)) = pending.pop() {
+            if old == new || !scope.reaches(folder.as_ref()) {
+                continue;
+            }
+            let (old, new) = (self.listing(old), self.listing(new));
+            for name in old.keys().chain(new.keys().filter(|name| !old.contains_key(*name))) {
+                let sides = [old.get(name), new.get(name)];
+                if sides[0] == sides[1] {
+                    continue;
+                }
+                let path = super::pathspec::join(folder.as_ref(), name.as_ref());
+                if sides.iter().flatten().any(|entry| !entry.is_tree) && scope.matches(path.as_ref()) {
+                    paths.push(path.clone());
+                }
+                let [old, new] = sides.map(|side| side.filter(|entry| entry.is_tree).map(|entry| entry.id));
+                pending.push((path, old, new));
+            }
+        }
+        paths
+    }
+}
+
+/// The object store as a walk needs it: in a shallow clone, a missing parent reads as a commit with no parents.
+struct Grafted<'a>(&'a Repo, &'a gix_odb::Handle);
+
+impl Find for Grafted<'_> {
+    fn try_find<'a>(&self, id: &gix_hash::oid, buffer: &'a mut Vec<u8>) -> gix_error::Result<Option<gix_object::Data<'a>>> {
+        if self.1.exists(id) {
+            return self.1.try_find(id, buffer);
+        }
+        let object_hash = self.0.format().hash;
+        *buffer = format!("tree {}\nauthor <> 0 +0000\ncommitter <> 0 +0000\n\n", object_hash.empty_tree()).into();
+        Ok(Some(gix_object::Data { kind: Kind::Commit, object_hash, data: buffer }))
+    }
+}

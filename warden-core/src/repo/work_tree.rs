@@ -1,0 +1,150 @@
+//! The files of a work tree, against the index.
+
+use std::cell::RefCell;
+use std::collections::BTreeMap;
+use std::fs;
+use std::path::Path;
+
+use bstr::{BStr, BString, ByteSlice};
+use gix_index::Entry;
+use gix_index::entry::{Flags, Mode, Stage, Stat, stat};
+
+use super::pathspec::{join, lineage};
+use super::{Ignores, ObjectId, Pathspec, Repo};
+use crate::kinds;
+
+/// With fewer entries than this, another thread costs more than it saves.
+const ENTRIES_PER_THREAD: usize = 1_000;
+/// A larger file is hashed as a stream, with no look at its line endings.
+const IN_MEMORY_BYTES: u64 = 16 << 20;
+
+pub(super) type Hashed = RefCell<BTreeMap<BString, Option<ObjectId>>>;
+
+/// Whether the file's size and times are those that the index recorded.
+fn looks_unchanged(root: &Path, index: &gix_index::File, entry: &Entry) -> bool {
+    let options = stat::Options { trust_ctime: true, check_stat: true, use_nsec: true, use_stdev: false };
+    let metadata = gix_index::fs::Metadata::from_path_no_follow(&root.join(entry.path(index).to_path_lossy()));
+    let Some(stat) = metadata.ok().and_then(|metadata| Stat::from_fs(&metadata).ok()) else {
+        return entry.flags.contains(Flags::SKIP_WORKTREE);
+    };
+    entry.mode == Mode::COMMIT
+        || (entry.stage() == Stage::Unconflicted
+            && entry.stat.matches(&stat, options)
+            && !entry.stat.is_racy(index.timestamp(), options))
+}
+
+impl Repo {
+    /// The tracked paths in `scope` whose files are missing or hold other content than the index.
+    pub fn modified(&self, scope: &Pathspec) -> Vec<BString> {
+        let (Some(index), Some(root)) = (self.index(), &self.work_dir) else { return Vec::new() };
+        let entries: Vec<_> = self.entries_in(scope).map(|(_, entry)| entry).collect();
+        let suspects = |entries: &[&'_ Entry]| -> Vec<BString> {
+            entries.iter().filter(|entry| !looks_unchanged(root, index, entry)).map(|e| e.path(index).into()).collect()
+        };
+        let mut paths = if entries.len() < 2 * ENTRIES_PER_THREAD {
+            suspects(&entries)
+        } else {
+            let threads = std::thread::available_parallelism().map_or(1, usize::from);
+            let share = entries.len().div_ceil(threads).max(ENTRIES_PER_THREAD);
+            std::thread::scope(|scope| {
+                let workers: Vec<_> = entries.chunks(share).map(|part| scope.spawn(move || suspects(part))).collect();
+                workers.into_iter().flat_map(|w| w.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))).collect()
+            })
+        };
+        paths.dedup();
+        paths.retain(|path| self.file_id(path.as_ref()) != self.indexed(path.as_ref()));
+        paths
+    }
+
+    /// The id of a file's content. One that differs from the index only in form gets the index's id.
+    pub fn file_id(&self, path: &BStr) -> Option<ObjectId> {
+        if let Some(known) = self.hashed.borrow().get(path) {
+            return *known;
+        }
+        let id = match (self.index(), self.entry(path)) {
+            (Some(index), Some(entry)) if looks_unchanged(self.root(), index, entry) => Some(entry.id),
+            (_, entry) => self.hash_file(&self.absolute(path), entry.map(|entry| entry.id)),
+        };
+        self.hashed.borrow_mut().insert(path.into(), id);
+        id
+    }
+
+    fn hash_file(&self, file: &Path, indexed: Option<ObjectId>) -> Option<ObjectId> {
+        let hash = self.format().hash;
+        let id_of = |bytes: &[u8]| gix_object::compute_hash(hash, gix_object::Kind::Blob, bytes).ok();
+        let metadata = fs::symlink_metadata(file).ok()?;
+        if metadata.is_symlink() {
+            return id_of(fs::read_link(file).ok()?.as_os_str().as_encoded_bytes());
+        }
+        if !metadata.is_file() {
+            return None;
+        }
+        let stream = |kind, header: &[u8]| {
+            let mut hasher = gix_hash::io::Write::new(std::io::sink(), kind);
+            hasher.hash.update(header);
+            self.checked("a file", fs::File::open(file).and_then(|mut file| std::io::copy(&mut file, &mut hasher)))?;
+            hasher.hash.try_finalize().ok()
+        };
+        let bytes = (metadata.len() <= IN_MEMORY_BYTES).then(|| fs::read(file).ok()).flatten();
+        let id = match &bytes {
+            Some(bytes) => id_of(bytes)?,
+            None => stream(hash, format!("blob {}\0", metadata.len()).as_bytes())?,
+        };
+        let Some(stored) = indexed.filter(|indexed| *indexed != id).and_then(|indexed| self.blob(indexed)) else {
+            return Some(id);
+        };
+        let same = match lfs_pointer(&stored) {
+            Some(pointed) => stream(gix_hash::Kind::Sha256, b"") == Some(pointed),
+            None => bytes.is_some_and(|bytes| !bytes.contains(&0) && bytes.replace("\r\n", "\n") == stored.replace("\r\n", "\n")),
+        };
+        if same { indexed } else { Some(id) }
+    }
+
+    /// The files in `scope` that the index lacks, except ignored ones that a build can make again.
+    /// A nested repository is one entry.
+    pub fn untracked(&self, scope: &Pathspec, ignores: &Ignores) -> Vec<BString> {
+        let mut paths = Vec::new();
+        let in_submodule = |path: &BStr| lineage(path).any(|folder| self.is_submodule(folder));
+        let roots = scope.roots().into_iter().filter(|root| self.work_dir.is_some() && !in_submodule(root));
+        let is_folder = |root| Some((BString::from(root), fs::symlink_metadata(self.absolute(root)).ok()?.is_dir()));
+        let mut pending: Vec<_> = roots.filter_map(is_folder).collect();
+        while let Some((path, is_folder)) = pending.pop() {
+            let (path, absolute) = (path.as_bstr(), self.absolute(path.as_ref()));
+            if !is_folder {
+                let wanted = self.entry(path).is_none() && scope.matches(path);
+                if wanted && (!ignores.is_ignored(path, false) || kinds::is_secret_file(&absolute)) {
+                    paths.push(path.into());
+                }
+                continue;
+            }
+            let mut tracked = self.entries(path).map(|entry| entry.0).peekable();
+            // An ignored folder is searched one level deep, for secrets, unless a tool made it.
+            if tracked.peek().is_none() && ignores.is_ignored(path, true) {
+                let parent = lineage(path).rev().nth(1).unwrap_or_default();
+                if kinds::is_generated_folder(&absolute) || ignores.is_ignored(parent, true) {
+                    continue;
+                }
+            }
+            if !scope.reaches(path) || self.is_submodule(path) {
+                continue;
+            }
+            let children = fs::read_dir(&absolute).into_iter().flatten().flatten();
+            let children: Vec<_> = children.map(|child| (child.file_name(), child.file_type().is_ok_and(|t| t.is_dir()))).collect();
+            if !path.is_empty() && tracked.peek().is_none() && children.iter().any(|child| child.0 == ".git") {
+                paths.extend((scope.matches(path) && !ignores.is_ignored(path, true)).then(|| path.into()));
+                continue;
+            }
+            let children = children.iter().filter(|child| child.0 != ".git");
+            let children = children.map(|(name, is_folder)| (join(path, name.as_encoded_bytes().into()), *is_folder));
+            pending.extend(children.filter(|(child, is_folder)| *is_folder || self.entry(child.as_ref()).is_none()));
+        }
+        paths.sort();
+        paths
+    }
+}
+
+/// The hash of the content that a Git LFS pointer stands for.
+fn lfs_pointer(blob: &[u8]) -> Option<ObjectId> {
+    let body = blob.strip_prefix(b"version https://git-lfs.github.com/spec/")?;
+    ObjectId::from_hex(body.lines().find_map(|line| line.strip_prefix(b"oid sha256:"))?).ok()
+}

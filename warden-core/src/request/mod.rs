@@ -1,0 +1,113 @@
+//! What an agent is about to do.
+
+mod tools;
+mod wire;
+
+use std::path::PathBuf;
+
+use serde_json::Value;
+
+/// One tool call to judge.
+///
+/// As JSON it has exactly one of `command`, `powershell`, `write` (with an optional `content`), `edit`, `read`, `patch`,
+/// `fetch` and `tool` (with its `input`), and the optional `cwd`, `helper` and `can_ask`.
+#[derive(Debug, Clone, serde::Deserialize)]
+#[serde(try_from = "wire::Wire")]
+pub struct Request {
+    pub(crate) action: Action,
+    pub(crate) cwd: PathBuf,
+    pub(crate) helper: bool,
+    pub(crate) can_ask: bool,
+    /// The agent's own name for the tool.
+    pub(crate) tool: Option<String>,
+}
+
+/// Why some data is not a request.
+#[derive(Debug, thiserror::Error)]
+#[error("{0}")]
+pub struct RequestError(pub(crate) String);
+
+#[derive(Debug, Clone)]
+pub(crate) enum Action {
+    Command(String),
+    PowerShell(String),
+    Write { path: PathBuf, content: Option<String> },
+    /// With no replacements, the change is not known.
+    Edit { path: PathBuf, replacements: Vec<Replacement> },
+    Read(PathBuf),
+    Patch(String),
+    Fetch(String),
+    Tool { name: String, input: Value },
+}
+
+#[derive(Debug, Clone)]
+pub(crate) struct Replacement {
+    pub old: String,
+    pub new: String,
+    pub all: bool,
+}
+
+impl Action {
+    pub fn line(&self) -> Option<&str> {
+        if let Action::Command(line) | Action::PowerShell(line) = self { Some(line) } else { None }
+    }
+}
+
+impl Request {
+    fn new(action: Action) -> Request {
+        Request { action, cwd: ".".into(), helper: false, can_ask: true, tool: None }
+    }
+
+    /// A shell line.
+    pub fn command(line: impl Into<String>) -> Request {
+        Request::new(Action::Command(line.into()))
+    }
+
+    /// Writing a whole file.
+    pub fn write(path: impl Into<PathBuf>, content: impl Into<String>) -> Request {
+        Request::new(Action::Write { path: path.into(), content: Some(content.into()) })
+    }
+
+    /// Changing part of a file.
+    pub fn edit(path: impl Into<PathBuf>) -> Request {
+        Request::new(Action::Edit { path: path.into(), replacements: Vec::new() })
+    }
+
+    /// Showing a file to the agent.
+    pub fn read(path: impl Into<PathBuf>) -> Request {
+        Request::new(Action::Read(path.into()))
+    }
+
+    /// Fetching a web page.
+    pub fn fetch(url: impl Into<String>) -> Request {
+        Request::new(Action::Fetch(url.into()))
+    }
+
+    /// A tool call as an agent makes it. The agents' own shell and file tools are known by their names.
+    ///
+    /// # Errors
+    /// If such a tool's input lacks its command or its path.
+    pub fn tool(name: &str, input: Value) -> Result<Request, RequestError> {
+        let (action, folder) = tools::action(name, input)?;
+        Ok(Request { tool: Some(name.into()), cwd: folder.unwrap_or_else(|| ".".into()), ..Request::new(action) })
+    }
+
+    /// Sets the folder that the call runs in. By default it is this process's own.
+    #[must_use]
+    pub fn cwd(self, folder: impl Into<PathBuf>) -> Request {
+        let named_by_tool = self.tool.is_some().then_some(&self.cwd);
+        Request { cwd: named_by_tool.into_iter().fold(folder.into(), |folder, inner| folder.join(inner)), ..self }
+    }
+
+    /// Marks the call as a helper's (a subagent's). A helper has nobody to ask, so an ask becomes a deny.
+    #[must_use]
+    pub fn helper(self, helper: bool) -> Request {
+        Request { helper, ..self }
+    }
+
+    /// Says whether an ask can reach a person. If not, it becomes a deny that tells the agent to ask its user.
+    #[must_use]
+    pub fn can_ask(self, can_ask: bool) -> Request {
+        Request { can_ask, ..self }
+    }
+}

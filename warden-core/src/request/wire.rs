@@ -1,0 +1,47 @@
+//! A request as JSON, the form that fixtures and all front ends share.
+
+use std::path::PathBuf;
+
+use serde_json::Value;
+
+use super::{Action, Request, RequestError};
+
+#[derive(serde::Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Wire {
+    command: Option<String>,
+    powershell: Option<String>,
+    write: Option<PathBuf>,
+    content: Option<String>,
+    edit: Option<PathBuf>,
+    read: Option<PathBuf>,
+    patch: Option<String>,
+    fetch: Option<String>,
+    tool: Option<String>,
+    input: Option<Value>,
+    cwd: Option<PathBuf>,
+    helper: Option<bool>,
+    can_ask: Option<bool>,
+}
+
+impl TryFrom<Wire> for Request {
+    type Error = RequestError;
+
+    fn try_from(wire: Wire) -> Result<Request, RequestError> {
+        let kinds = [
+            wire.command.map(Request::command),
+            wire.powershell.map(Action::PowerShell).map(Request::new),
+            wire.write.map(|path| Request::new(Action::Write { path, content: wire.content })),
+            wire.edit.map(Request::edit),
+            wire.read.map(Request::read),
+            wire.patch.map(Action::Patch).map(Request::new),
+            wire.fetch.map(Request::fetch),
+            wire.tool.map(|name| Request::tool(&name, wire.input.unwrap_or_default())).transpose()?,
+        ];
+        let mut given = kinds.into_iter().flatten();
+        let (Some(request), None) = (given.next(), given.next()) else {
+            return Err(RequestError("a request needs exactly one of command, powershell, write, edit, read, patch, fetch and tool".into()));
+        };
+        Ok(request.cwd(wire.cwd.unwrap_or_else(|| ".".into())).helper(wire.helper == Some(true)).can_ask(wire.can_ask != Some(false)))
+    }
+}

@@ -1,0 +1,110 @@
+//! The built-in rules. A file holds a family of them: for each its default, its manual, its examples and its check.
+
+mod forge;
+mod guard;
+mod hooks;
+mod push;
+mod secrets;
+mod stage;
+mod system;
+mod work;
+mod worktree;
+
+use std::path::Path;
+use std::rc::Rc;
+
+use crate::Decision;
+use crate::effect::Step;
+use crate::repo::Repo;
+use crate::world::World;
+
+pub(crate) use guard::FAULT;
+
+/// Every built-in rule.
+pub static RULES: &[&Rule] = &[
+    &push::PROTECTED,
+    &push::FORCE,
+    &push::OVERWRITE,
+    &push::DELETE,
+    &forge::MERGE,
+    &forge::DESTROY,
+    &hooks::BYPASS,
+    &stage::STRAY,
+    &worktree::ESCAPE,
+    &worktree::STASH,
+    &work::DISCARD,
+    &work::DROP,
+    &system::DESTROY,
+    &system::OUTSIDE,
+    &system::DOWNLOAD_RUN,
+    &system::SUDO,
+    &secrets::CREDENTIALS,
+    &secrets::ENV,
+    &guard::TAMPER,
+    &guard::FAULT,
+];
+
+/// A built-in rule and its manual.
+#[derive(Debug, serde::Serialize)]
+pub struct Rule {
+    /// Its name in findings and policies.
+    pub id: &'static str,
+    /// Its decision where no policy sets one.
+    pub default: Decision,
+    /// What it fires on, in one line.
+    pub summary: &'static str,
+    /// Why it exists, and what it leaves alone.
+    pub explanation: &'static str,
+    /// Lines that it objects to, in the example repository of the test suite.
+    pub fires: &'static [&'static str],
+    /// Lines like those that it lets pass.
+    pub silent: &'static [&'static str],
+    #[serde(skip)]
+    pub(crate) check: fn(&Step, &Context) -> Option<Objection>,
+}
+
+/// What a rule knows besides the step.
+pub(crate) struct Context<'a> {
+    /// The folder of the whole call.
+    pub cwd: &'a Path,
+    /// The machine as it is before the call.
+    pub world: &'a World,
+}
+
+pub(crate) struct Objection {
+    /// What the command would do, to follow "would".
+    pub harm: String,
+    /// What to do where no safer command exists.
+    pub advice: &'static str,
+}
+
+fn objection(harm: impl Into<String>, advice: &'static str) -> Option<Objection> {
+    Some(Objection { harm: harm.into(), advice })
+}
+
+impl Context<'_> {
+    /// The repository that the agent is working in.
+    fn repo(&self) -> Option<Rc<Repo>> {
+        self.world.repo_at(self.cwd)
+    }
+
+    /// A path as short as it can be clearly said.
+    pub fn shown(&self, path: &Path) -> String {
+        let inside = |folder: &Path| path.strip_prefix(folder).ok().filter(|rest| !rest.as_os_str().is_empty());
+        let in_home = || Some(Path::new("~").join(path.strip_prefix(crate::places::home(self.world.environment())?).ok()?));
+        let short = inside(self.cwd).filter(|_| self.cwd.parent().is_some()).map(Into::into).or_else(in_home);
+        short.as_deref().unwrap_or(path).display().to_string()
+    }
+}
+
+/// `a`, `a and b`, or `a, b and 3 more files`.
+fn some_of(names: impl ExactSizeIterator<Item = impl ToString>, noun: &str) -> String {
+    let count = names.len();
+    let mut shown: Vec<_> = names.take(if count > 3 { 2 } else { 3 }).map(|name| name.to_string()).collect();
+    let last = if count > 3 { format!("{} more {noun}", count - 2) } else { shown.pop().unwrap_or_default() };
+    if shown.is_empty() { last } else { format!("{} and {last}", shown.join(", ")) }
+}
+
+fn counted(count: usize, noun: &str) -> String {
+    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+}

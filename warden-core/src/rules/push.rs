@@ -1,0 +1,75 @@
+use super::{Rule, counted, objection};
+use crate::Decision;
+use crate::effect::{Effect, Push, PushMode, Step};
+use crate::pattern;
+use crate::world::hidden;
+
+fn push(step: &Step) -> Option<&Push> {
+    if let Effect::Push(push) = &step.effect { Some(push) } else { None }
+}
+
+pub static PROTECTED: Rule = Rule {
+    id: "push.protected",
+    default: Decision::Ask,
+    summary: "A push would update a protected branch",
+    explanation: "The destination is resolved as git resolves it: from the refspec, or from the current branch, its upstream \
+                  and `push.default`. `main`, `master` and the remote's default branch are protected. A destination that is \
+                  not known counts if it could be one of them.",
+    fires: &["git push origin main", "git push origin HEAD:main", "git push --all", "git switch main && git push"],
+    silent: &["git push", "git push origin sync/main", "git push origin v1.0.0", "git push --dry-run origin main"],
+    check: |step, _| {
+        let push = push(step).filter(|push| push.remote != ".")?;
+        let branch = push.branch.as_deref().filter(|branch| push.mode != PushMode::Delete || hidden::is_known(branch))?;
+        let defaults = push.repo.iter().flat_map(|repo| [repo.default_branch("origin"), repo.default_branch(&push.remote)]);
+        let mut protected = ["main".to_owned(), "master".to_owned()].into_iter().chain(defaults.flatten());
+        protected.find(|name| pattern::matches(&hidden::as_pattern(branch), name))?;
+        match hidden::is_known(branch) {
+            true => objection(format!("push to {branch}, a protected branch"), "Push to a branch of your own and open a pull request."),
+            false => objection("push to a branch that is not known, and may be protected", "Write out the branch's name."),
+        }
+    },
+};
+
+pub static FORCE: Rule = Rule {
+    id: "push.force",
+    default: Decision::Deny,
+    summary: "A push with `--force`, a `+ref` or `--mirror`",
+    explanation: "A bare force overwrites whatever the remote holds, a teammate's commits included. A lease does the same \
+                  job, and fails if the remote has moved.",
+    fires: &["git push --force", "git push -uf origin HEAD", "git push origin +HEAD:topic", "git push --mirror"],
+    silent: &["git push --force-with-lease", "git push --follow-tags", "git commit -m 'never git push --force'"],
+    check: |step, _| {
+        let push = push(step).filter(|push| push.mode == PushMode::Force)?;
+        let target = push.branch.as_ref().filter(|branch| hidden::is_known(branch)).map_or("the remote", String::as_str);
+        objection(format!("force-push over whatever {target} holds"), "Add a new commit and push without force, or ask your user.")
+    },
+};
+
+pub static OVERWRITE: Rule = Rule {
+    id: "push.overwrite",
+    default: Decision::Ask,
+    summary: "A lease would overwrite commits that were never on the local branch",
+    explanation: "After a fetch, a lease holds even over a teammate's new commits. warden looks for the remote's commits in \
+                  the branch and its reflog, so a lease over your own amended or rebased commits passes.",
+    fires: &["git push --force-with-lease origin HEAD:shared"],
+    silent: &["git push --force-with-lease", "git push --force-with-lease --force-if-includes origin HEAD:shared"],
+    check: |step, _| {
+        let Push { branch: Some(branch), mode: PushMode::Lease { unseen: unseen @ 1.. }, .. } = push(step)? else { return None };
+        let harm = format!("overwrite {} on {branch} that the local branch has never had", counted(*unseen, "commit"));
+        objection(harm, "Bring them in first, with `git pull --rebase`.")
+    },
+};
+
+pub static DELETE: Rule = Rule {
+    id: "push.delete",
+    default: Decision::Ask,
+    summary: "A remote branch would be deleted",
+    explanation: "Others may be working on it, and the remote keeps no reflog. Deleting a tag or a local branch is not covered.",
+    fires: &["git push origin --delete shared", "git push origin :shared", "gh pr close 41 --delete-branch"],
+    silent: &["git push origin :refs/tags/v1.0.0", "git branch -d merged"],
+    check: |step, _| {
+        let branch = push(step).filter(|push| push.mode == PushMode::Delete && push.remote != ".")?.branch.as_ref()?;
+        let harm = if hidden::is_known(branch) { format!("delete the remote branch {branch}") } else { "delete a remote branch".into() };
+        objection(harm, "Leave the branch, or ask your user to delete it.")
+    },
+};

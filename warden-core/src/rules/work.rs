@@ -1,0 +1,44 @@
+use super::{Rule, counted, objection, some_of};
+use crate::Decision;
+use crate::effect::Effect;
+use crate::world::Standing;
+
+pub static DISCARD: Rule = Rule {
+    id: "work.discard",
+    default: Decision::Deny,
+    summary: "Uncommitted content would be destroyed",
+    explanation: "warden works out what the index and the files would hold after the command, and objects only if some \
+                  content would then be nowhere. Removing something that holds nothing tracked is deliberate, and so is \
+                  overwriting a file with new content. Ignored build output is never work; an ignored `.env` is.",
+    fires: &["git reset --hard", "git checkout -- src/cart.py", "git clean -fdx", "rm -rf src", "cp .env.example .env"],
+    silent: &["git checkout -- src/tax.py", "git stash && git reset --hard", "git clean -nd", "rm -rf target notes"],
+    check: |step, _| {
+        let Effect::Discard { discard, deliberate: false } = &step.effect else { return None };
+        let lost = discard.lost();
+        let is_tracked = matches!(lost.first()?.standing, Standing::Edited | Standing::Staged);
+        let files = some_of(lost.iter().map(|file| &file.path), "files");
+        let harm = if is_tracked { format!("discard edits to {files}") } else { format!("destroy {files}, which git does not hold") };
+        match step.guessed {
+            true => objection(format!("{harm}, at the worst value of a word that is not known"), "Write out what is meant."),
+            false => objection(harm, "Commit or copy what is worth keeping first, or ask your user."),
+        }
+    },
+};
+
+pub static DROP: Rule = Rule {
+    id: "work.drop",
+    default: Decision::Ask,
+    summary: "Commits or a stash would be dropped whose content is nowhere else",
+    explanation: "Content is somewhere else if another ref, a stash, the index or a file holds it, so a merged, squashed or \
+                  pushed branch may go. The reflog does not count. Amending and rebasing are not drops.",
+    fires: &["git branch -D spike", "git stash drop", "git branch -f spike main"],
+    silent: &["git branch -D merged", "git branch keep spike && git branch -D spike", "git commit --amend --no-edit"],
+    check: |step, _| {
+        let Effect::Drop(dropped) = &step.effect else { return None };
+        let lost = Some(dropped.lost()).filter(|lost| !lost.paths.is_empty())?;
+        let name = dropped.name.trim_start_matches("refs/heads/").trim_start_matches("refs/");
+        let what = if dropped.is_stash() { name.into() } else { format!("{} of {name}", counted(lost.commits, "commit")) };
+        let harm = format!("drop {what}, whose changes to {} are nowhere else", some_of(lost.paths.iter(), "files"));
+        objection(harm, "Keep them on a branch first, or ask your user.")
+    },
+};

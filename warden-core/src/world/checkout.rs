@@ -1,0 +1,313 @@
+//! One checkout's HEAD, index and files, and its repository's refs, stashes and config.
+
+use std::collections::BTreeSet;
+use std::rc::Rc;
+
+use bstr::{BStr, BString};
+use rpds::{List, RedBlackTreeMap as Map};
+
+use super::snapshot::{Origins, moved};
+use super::{Commit, Content, Snapshot};
+use crate::repo::{Config, Ignores, Pathspec, Repo, Target};
+
+#[derive(Clone, PartialEq)]
+pub enum Head {
+    Branch(String),
+    Detached(Commit),
+}
+
+#[derive(Clone)]
+pub struct Stash {
+    pub commit: Commit,
+    /// The branch that it was made on.
+    pub branch: Option<String>,
+}
+
+/// The line's changes to what all worktrees of a repository share.
+#[derive(Clone, Default)]
+pub struct Shared {
+    refs: Map<String, Option<Commit>>,
+    stashes: Option<Rc<[Stash]>>,
+    config: Map<String, Option<String>>,
+    /// After a fetch, a name that is missing now may exist.
+    pub fetched: bool,
+}
+
+#[derive(Clone)]
+pub struct Checkout {
+    pub repo: Rc<Repo>,
+    pub shared: Shared,
+    pub index: Snapshot,
+    pub work: Snapshot,
+    /// Whether the line has ended the merge or rebase that was under way.
+    pub concluded: bool,
+    /// The files as the line's latest hard reset left them.
+    pub last_reset: Option<Snapshot>,
+    /// The line's own moves of HEAD, latest first.
+    pub heads: List<Head>,
+    /// The commits that the line has moved HEAD away from, latest first.
+    pub left: List<Commit>,
+    /// The line's copies and moves of files, latest first.
+    pub copies: List<(BString, BString)>,
+}
+
+impl Checkout {
+    pub(super) fn on_disk(repo: &Rc<Repo>) -> Checkout {
+        Checkout {
+            repo: repo.clone(),
+            shared: Shared::default(),
+            index: Snapshot::index(repo),
+            work: Snapshot::disk(repo),
+            concluded: false,
+            last_reset: None,
+            heads: List::new(),
+            left: List::new(),
+            copies: List::new(),
+        }
+    }
+
+    pub(super) fn head_on_disk(&self) -> Option<Head> {
+        self.repo.reference("HEAD").map(|target| match target {
+            Target::Symbolic(name) => Head::Branch(name.strip_prefix("refs/heads/").unwrap_or(&name).into()),
+            Target::Object(id) => Head::Detached(Commit::Real(id)),
+        })
+    }
+
+    pub fn head(&self) -> Option<Head> {
+        self.heads.first().cloned().or_else(|| self.head_on_disk())
+    }
+
+    pub fn branch(&self) -> Option<String> {
+        if let Head::Branch(name) = self.head()? { Some(name) } else { None }
+    }
+
+    /// `None` on a branch with no commit yet.
+    pub fn tip(&self) -> Option<Commit> {
+        match self.head()? {
+            Head::Branch(name) => self.branch_tip(&name),
+            Head::Detached(commit) => Some(commit),
+        }
+    }
+
+    pub fn committed(&self) -> Snapshot {
+        self.tip().map_or_else(Snapshot::empty, |tip| tip.tree(&self.repo))
+    }
+
+    pub fn set_head(&mut self, head: Head) {
+        self.leave_tip();
+        self.heads.push_front_mut(head);
+    }
+
+    /// Moves the current branch, or a detached HEAD.
+    pub fn set_tip(&mut self, commit: Commit) {
+        match self.branch() {
+            Some(branch) => {
+                self.leave_tip();
+                self.set_ref(&format!("refs/heads/{branch}"), Some(commit));
+            }
+            None => self.set_head(Head::Detached(commit)),
+        }
+    }
+
+    fn leave_tip(&mut self) {
+        if let Some(tip) = self.tip() {
+            self.left.push_front_mut(tip);
+        }
+    }
+
+    pub fn operation(&self) -> Option<&'static str> {
+        self.repo.operation().filter(|_| !self.concluded)
+    }
+
+    pub fn reference(&self, name: &str) -> Option<Commit> {
+        self.shared.refs.get(name).cloned().unwrap_or_else(|| self.repo.resolve(name).map(Commit::Real))
+    }
+
+    pub fn branch_tip(&self, branch: &str) -> Option<Commit> {
+        self.reference(&format!("refs/heads/{branch}"))
+    }
+
+    pub fn set_ref(&mut self, name: &str, commit: Option<Commit>) {
+        self.shared.refs.insert_mut(name.into(), commit);
+    }
+
+    /// The refs whose names start with `prefix`, which ends in `/`.
+    pub fn references(&self, prefix: &str) -> Vec<(String, Commit)> {
+        let on_disk = self.repo.references(prefix).into_iter().filter(|(name, _)| !self.shared.refs.contains_key(name));
+        let changed = self.shared.refs.iter().filter(|(name, _)| name.starts_with(prefix));
+        let changed = changed.filter_map(|(name, commit)| Some((name.clone(), commit.clone()?)));
+        on_disk.map(|(name, id)| (name, Commit::Real(id))).chain(changed).collect()
+    }
+
+    /// The commits that the line has pointed HEAD, a ref or a stash at.
+    pub(super) fn planned_tips(&self) -> Vec<Commit> {
+        let stashes = self.shared.stashes.iter().flat_map(|stashes| stashes.iter().map(|stash| stash.commit.clone()));
+        self.shared.refs.values().flatten().cloned().chain(stashes).chain(self.tip()).collect()
+    }
+
+    /// Newest first.
+    pub fn stashes(&self) -> Vec<Stash> {
+        if let Some(stashes) = &self.shared.stashes {
+            return stashes.to_vec();
+        }
+        let made_on = |message: &str| {
+            let rest = message.strip_prefix("WIP on ").or(message.strip_prefix("On "))?;
+            Some(rest.split_once(':')?.0.to_owned())
+        };
+        let log = self.repo.reflog("refs/stash").into_iter();
+        log.map(|entry| Stash { commit: Commit::Real(entry.id), branch: made_on(&entry.message) }).collect()
+    }
+
+    pub fn set_stashes(&mut self, stashes: Vec<Stash>) {
+        self.shared.stashes = Some(stashes.into());
+    }
+
+    /// `key` is spelled as by [`Config::key`].
+    pub fn config(&self, key: &str) -> Vec<String> {
+        match self.shared.config.get(key) {
+            Some(changed) => changed.iter().cloned().collect(),
+            None => self.repo.config().all(key).map(Into::into).collect(),
+        }
+    }
+
+    pub fn set_config(&mut self, key: &str, value: Option<String>) {
+        self.shared.config.insert_mut(Config::key(key), value);
+    }
+
+    /// The remote, and the branch on it, that `branch` follows.
+    pub fn upstream(&self, branch: &str) -> Option<(String, String)> {
+        let merge = self.config(&format!("branch.{branch}.merge")).pop()?;
+        let remote = self.config(&format!("branch.{branch}.remote")).pop()?;
+        Some((remote, merge.strip_prefix("refs/heads/").unwrap_or(&merge).into()))
+    }
+
+    pub fn set_upstream(&mut self, branch: &str, remote: &str, there: &str) {
+        self.set_config(&format!("branch.{branch}.remote"), Some(remote.into()));
+        self.set_config(&format!("branch.{branch}.merge"), Some(format!("refs/heads/{there}")));
+    }
+
+    /// Makes the index and every tracked file what `tree` has, as `git reset --hard` does.
+    pub fn reset_hard(&mut self, tree: &Snapshot) {
+        let (index, target, repo) = (self.index.clone(), tree.clone(), self.repo.clone());
+        self.work = self.work.taking(tree, move |path| (index.has(path) || target.has(path)) && !repo.is_skipped(path));
+        self.index = tree.clone();
+        self.last_reset = Some(self.work.clone());
+    }
+
+    /// Brings the index and the files from the last commit to `tree`, and carries uncommitted changes along.
+    pub fn carry_to(&mut self, tree: &Snapshot) {
+        let (old, index, work) = (self.committed(), self.index.clone(), self.work.clone());
+        let is_clean = move |path: &BStr| old.get(path) == index.get(path) && index.get(path) == work.get(path);
+        self.index = self.index.taking(tree, is_clean.clone());
+        self.work = self.work.taking(tree, is_clean);
+    }
+
+    /// Whether git would refuse to go from the last commit to `tree`, because a change stands in the way.
+    pub fn obstructs(&self, tree: &Snapshot) -> bool {
+        let (committed, ignores) = (self.committed(), self.ignores(&[]));
+        self.differences(&committed, tree, &Pathspec::everything()).iter().any(|path| {
+            let path = path.as_ref();
+            let edited = self.work.has(path) && self.work.get(path) != self.index.get(path);
+            let in_the_way = edited && (self.index.has(path) || !ignores.is_ignored(path, false));
+            !self.same(&self.index, tree, path) && (in_the_way || !self.same(&self.index, &committed, path))
+        })
+    }
+
+    /// Whether a tracked file in `scope` has a staged or an unstaged change.
+    pub fn is_dirty(&self, scope: &Pathspec) -> bool {
+        !self.differences(&self.committed(), &self.index, scope).is_empty()
+            || self.differences(&self.index, &self.work, scope).iter().any(|path| self.index.has(path.as_ref()))
+    }
+
+    pub fn is_conflicted(&self, path: &BStr) -> bool {
+        self.index.get(path) == Some(Content::Conflict)
+    }
+
+    pub fn has_conflict(&self) -> bool {
+        self.repo.unsettled().any(|path| self.is_conflicted(path))
+    }
+
+    /// `git stash` fails on a conflict, and on a file added with `git add -N`.
+    pub fn blocks_stash(&self) -> bool {
+        let blocks = |path: &BStr| matches!(self.index.get(path), Some(Content::Conflict | Content::Intent));
+        let added = || self.suspects(&[&self.index], &Pathspec::everything(), true).iter().any(|path| blocks(path.as_ref()));
+        self.repo.unsettled().any(blocks) || (!self.index.is_on_disk() && added())
+    }
+
+    pub fn copy_file(&mut self, from: BString, to: BString) {
+        self.work = self.work.copying(from.clone(), to.clone());
+        self.copies.push_front_mut((from, to));
+    }
+
+    /// The ignore rules of the files as they are now, with `extra` patterns above them.
+    pub fn ignores(&self, extra: &[String]) -> Ignores {
+        let (work, repo) = (self.work.clone(), self.repo.clone());
+        Ignores::new(self.repo.clone(), Some(Box::new(move |path| work.read(&repo, path))), extra)
+    }
+
+    /// Paths in `scope`, among which are all where `snapshots` differ from the commit on disk.
+    /// Untracked files that the line does not name are left out unless asked for.
+    pub fn suspects(&self, snapshots: &[&Snapshot], scope: &Pathspec, untracked: bool) -> BTreeSet<BString> {
+        let origins = Origins::of(snapshots);
+        let repo = &self.repo;
+        let base = repo.resolve("HEAD").and_then(|head| repo.commit(head)).map(|head| head.tree);
+        let scan = |scope: &Pathspec, untracked: bool| {
+            let mut paths: BTreeSet<_> = origins.trees.iter().flat_map(|tree| repo.differences(base, Some(*tree), scope)).collect();
+            paths.extend(if origins.index || origins.disk { repo.staged(base, scope) } else { BTreeSet::new() });
+            paths.extend(if origins.disk { repo.modified(scope) } else { Vec::new() });
+            if origins.disk && untracked {
+                paths.extend(repo.untracked(scope, &Checkout::on_disk(repo).ignores(&[])));
+            }
+            paths
+        };
+        let mut paths = scan(scope, untracked);
+        let written = Pathspec::of(origins.written.iter().filter(|path| scope.reaches(path.as_ref())).cloned());
+        paths.extend(origins.written.iter().cloned().chain(repo.tracked(&written).map(Into::into)));
+        for (from, to) in self.copies.reverse().iter() {
+            let source = Pathspec::of([from.clone()]);
+            let at_source = scan(&source, true).into_iter().chain(repo.tracked(&source).map(Into::into));
+            let at_source: Vec<_> = at_source.chain(paths.iter().cloned()).collect();
+            paths.extend(at_source.iter().filter_map(|path| moved(path.as_ref(), from.as_ref(), to.as_ref())));
+        }
+        paths.retain(|path| scope.matches(path.as_ref()) && !path.starts_with(b".git/"));
+        paths
+    }
+
+    /// The paths in `scope` at which two snapshots differ.
+    pub fn differences(&self, one: &Snapshot, other: &Snapshot, scope: &Pathspec) -> Vec<BString> {
+        let suspects = self.suspects(&[one, other], scope, false).into_iter();
+        suspects.filter(|path| !self.same(one, other, path.as_ref())).collect()
+    }
+
+    /// All paths at which two snapshots differ, where one may hold files that are untracked on disk.
+    pub fn differences_with_new(&self, one: &Snapshot, other: &Snapshot) -> Vec<BString> {
+        let suspects = self.suspects(&[one, other], &Pathspec::everything(), true).into_iter();
+        suspects.filter(|path| !self.same(one, other, path.as_ref())).collect()
+    }
+
+    pub fn same(&self, one: &Snapshot, other: &Snapshot, path: &BStr) -> bool {
+        let (one, other) = (one.get(path), other.get(path));
+        let id = |content: &Option<Content>| content.as_ref()?.id(&self.repo);
+        one == other || (one.is_some() && other.is_some() && id(&one).is_some_and(|one| Some(one) == id(&other)))
+    }
+
+    /// The files in `scope` that the index lacks. Of the ignored ones, only those that no build makes again.
+    pub fn untracked(&self, scope: &Pathspec) -> Vec<BString> {
+        if !self.is_changed() {
+            return self.repo.untracked(scope, &self.ignores(&[]));
+        }
+        let suspects = self.suspects(&[&self.index, &self.work], scope, true).into_iter();
+        suspects.filter(|path| !self.index.has(path.as_ref()) && self.work.has(path.as_ref())).collect()
+    }
+
+    /// Whether the line has changed the index or the files.
+    pub fn is_changed(&self) -> bool {
+        !self.index.is_on_disk() || !self.work.is_on_disk()
+    }
+
+    /// Whether the index has any file in `scope`.
+    pub fn tracks(&self, scope: &Pathspec) -> bool {
+        self.repo.tracked(scope).any(|path| self.index.has(path))
+            || (!self.index.is_on_disk() && self.suspects(&[&self.index], scope, true).iter().any(|path| self.index.has(path.as_ref())))
+    }
+}

@@ -1,0 +1,117 @@
+//! Uncommitted content that a command overwrites or removes.
+
+use std::cell::OnceCell;
+use std::collections::{BTreeMap, BTreeSet};
+
+use bstr::{BStr, BString, ByteSlice};
+
+use super::holders::Holders;
+use super::{Checkout, Content, World};
+use crate::kinds;
+use crate::repo::{Pathspec, lineage};
+
+/// Commits searched for a file's content before it counts as lost.
+const HISTORY_SEARCHED: usize = 64;
+/// Once this many files are known to be lost, the rest are counted without a search for copies.
+const FILES_SEARCHED: usize = 50;
+
+/// A checkout before and after a command. What that loses is worked out when first asked for.
+pub struct Discard {
+    pub before: Checkout,
+    after: Checkout,
+    world: World,
+    scope: Pathspec,
+    untracked: bool,
+    lost: OnceCell<Vec<LostFile>>,
+}
+
+pub struct LostFile {
+    pub path: BString,
+    pub standing: Standing,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Standing {
+    Edited,
+    /// The index holds a version that the last commit does not.
+    Staged,
+    Untracked,
+    Ignored,
+}
+
+impl Discard {
+    /// `world` is the world after the command. `untracked` says whether it reaches files that git does not know.
+    pub fn new(before: Checkout, world: &World, scope: Pathspec, untracked: bool) -> Discard {
+        let after = world.checkout(&before.repo);
+        Discard { before, after, world: world.clone(), scope, untracked, lost: OnceCell::new() }
+    }
+
+    /// The files whose content would be held nowhere.
+    pub fn lost(&self) -> &[LostFile] {
+        self.lost.get_or_init(|| {
+            let (before, after) = (&self.before, &self.after);
+            let mut places = vec![(&before.index, &after.index), (&before.work, &after.work)];
+            places.retain(|(before, after)| !before.is(after));
+            let snapshots: Vec<_> = places.iter().flat_map(|(before, after)| [*before, *after]).collect();
+            let holders = Holders::new(&self.world, after, HISTORY_SEARCHED);
+            let (committed, ignores) = (before.committed(), before.ignores(&[]));
+            let mut lost = Vec::new();
+            for path in before.suspects(&snapshots, &self.scope, self.untracked) {
+                let at = path.as_bstr();
+                let replaced = places.iter().filter_map(|(before, after)| before.get(at).filter(|old| after.get(at).as_ref() != Some(old)));
+                let mut replaced = replaced.filter(|old| committed.get(at).as_ref() != Some(old)).peekable();
+                if replaced.peek().is_none() {
+                    continue;
+                }
+                let standing = match (before.index.get(at), committed.get(at)) {
+                    (None, None) if ignores.is_ignored(at, false) => Standing::Ignored,
+                    (None, _) => Standing::Untracked,
+                    (staged, committed) if staged == committed => Standing::Edited,
+                    _ => Standing::Staged,
+                };
+                let searched = lost.len() < FILES_SEARCHED;
+                if (standing != Standing::Ignored || kinds::is_secret_file(&before.repo.absolute(at)))
+                    && replaced.any(|old| self.is_work(at, &old) && !(searched && holders.hold(at, &old)))
+                {
+                    lost.push(LostFile { path, standing });
+                }
+            }
+            lost
+        })
+    }
+
+    /// Whether the command resets every tracked file, so that stashing all of them first changes nothing.
+    pub fn leaves_clean(&self) -> bool {
+        self.after.last_reset.as_ref().is_some_and(|work| work.is(&self.after.work) && !work.is(&self.before.work))
+    }
+
+    /// Fewer paths for the same files: each is replaced by the topmost folder in which the command leaves nothing.
+    pub fn emptied_folders(&self, paths: &[BString]) -> Vec<BString> {
+        let mut emptied = BTreeMap::new();
+        let mut is_emptied = |folder: &BStr| {
+            *emptied.entry(folder.to_owned()).or_insert_with(|| {
+                let scope = Pathspec::of([folder.into()]);
+                !self.before.tracks(&scope) && self.after.untracked(&scope).is_empty()
+            })
+        };
+        let topmost = |path: &BString| lineage(path.as_ref()).skip(1).find(|at| *at == path || is_emptied(at)).map(BString::from);
+        paths.iter().filter_map(topmost).collect::<BTreeSet<_>>().into_iter().collect()
+    }
+
+    fn is_work(&self, path: &BStr, content: &Content) -> bool {
+        let repo = &self.before.repo;
+        match content {
+            Content::Written(_) | Content::Intent | Content::Conflict => false,
+            Content::Untracked(source) => {
+                std::fs::symlink_metadata(repo.absolute(source.as_ref())).is_ok_and(|file| file.len() > 0)
+            }
+            Content::Object(id) if id.is_empty_blob() || repo.is_submodule(path) => false,
+            // What git itself made of a merge can be made again. It records that as AUTO_MERGE.
+            Content::Object(id) if repo.is_conflicted(path) || repo.operation().is_some() => match repo.resolve("AUTO_MERGE") {
+                Some(merged) => repo.file_in(merged, path) != Some(*id),
+                None => !crate::disk::read(&repo.absolute(path)).is_ok_and(|text| text.contains_str("\n>>>>>>> ")),
+            },
+            Content::Object(_) => true,
+        }
+    }
+}

@@ -1,0 +1,199 @@
+//! Files and folders, with the line's own writes, moves and removals.
+
+use std::collections::BTreeSet;
+use std::ffi::OsString;
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::rc::Rc;
+
+use super::hidden::{self, Hidden};
+use super::snapshot::Change;
+use super::{Content, World};
+use crate::disk;
+
+#[derive(Clone)]
+pub(super) enum Node {
+    Gone,
+    /// A new folder: it holds only what the line puts there.
+    Folder,
+    File(Rc<str>),
+    Link(PathBuf),
+    /// Whatever is on disk at this path.
+    OnDisk(PathBuf),
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum FileKind {
+    File,
+    Folder,
+    Link,
+    Special,
+}
+
+impl World {
+    fn node(&self, path: &Path) -> Node {
+        let changed = (!self.files.is_empty()).then(|| path.ancestors().find_map(|at| Some((at, self.files.get(at)?))));
+        match changed.flatten() {
+            None => Node::OnDisk(path.into()),
+            Some((at, node)) if at == path => node.clone(),
+            Some((at, Node::OnDisk(source))) => Node::OnDisk(source.join(path.strip_prefix(at).unwrap_or(path))),
+            Some(_) => Node::Gone,
+        }
+    }
+
+    /// Whether the line has removed what is on disk at `path`, or put something else there.
+    pub fn is_replaced(&self, path: &Path) -> bool {
+        !matches!(self.node(path), Node::OnDisk(source) if source == path)
+    }
+
+    /// Where on disk the content at `path` now lies, unless the line itself wrote it.
+    pub fn source(&self, path: &Path) -> Option<PathBuf> {
+        if let Node::OnDisk(source) = self.node(path) { Some(source) } else { None }
+    }
+
+    pub fn kind(&self, path: &Path) -> Option<FileKind> {
+        match self.node(path) {
+            Node::Gone => None,
+            Node::Folder => Some(FileKind::Folder),
+            Node::File(_) => Some(FileKind::File),
+            Node::Link(_) => Some(FileKind::Link),
+            Node::OnDisk(source) => fs::symlink_metadata(source).ok().map(|found| match found.file_type() {
+                kind if kind.is_dir() => FileKind::Folder,
+                kind if kind.is_file() => FileKind::File,
+                kind if kind.is_symlink() => FileKind::Link,
+                _ => FileKind::Special,
+            }),
+        }
+    }
+
+    pub fn exists(&self, path: &Path) -> bool {
+        self.kind(path).is_some()
+    }
+
+    pub fn is_folder(&self, path: &Path) -> bool {
+        self.kind(path) == Some(FileKind::Folder)
+    }
+
+    /// Where `path` lands from the folder `cwd`, with links followed.
+    pub fn resolve(&self, cwd: &Path, path: impl AsRef<Path>) -> PathBuf {
+        // These links lead to this process's own descriptors, not to those of the judged line.
+        let own = |path: &Path| path.starts_with("/dev") || path.starts_with("/proc");
+        disk::resolve(cwd, path.as_ref(), &|path| match self.node(path) {
+            Node::Link(target) => Some(target),
+            Node::OnDisk(source) if !own(&source) => fs::read_link(source).ok(),
+            _ => None,
+        })
+    }
+
+    /// As [`World::resolve`], but a link at the end is the thing meant, as it is for `rm` and `mv`.
+    pub fn locate(&self, cwd: &Path, path: &str) -> PathBuf {
+        let spelled = Path::new(path);
+        match spelled.parent().zip(spelled.file_name()) {
+            Some((folder, name)) if !path.ends_with('/') && !path.ends_with("/.") => self.resolve(cwd, folder).join(name),
+            _ => self.resolve(cwd, spelled),
+        }
+    }
+
+    /// The text of a file, as a mark if it is on disk.
+    pub fn text(&self, path: &Path) -> String {
+        match self.node(path) {
+            Node::File(text) => text.to_string(),
+            Node::OnDisk(path) => self.hide(Hidden::File { path, whole: true }).into(),
+            _ => hidden::unknown(),
+        }
+    }
+
+    pub fn children(&self, folder: &Path) -> BTreeSet<OsString> {
+        let on_disk = self.source(folder).and_then(|source| fs::read_dir(source).ok());
+        let mut names: BTreeSet<_> = on_disk.into_iter().flatten().flatten().map(|entry| entry.file_name()).collect();
+        for (path, node) in self.changed_below(folder).filter(|(path, _)| path.parent() == Some(folder)) {
+            let name = path.file_name().unwrap_or_default();
+            let _ = if matches!(node, Node::Gone) { names.remove(name) } else { names.insert(name.into()) };
+        }
+        names
+    }
+
+    fn changed_below<'a>(&'a self, folder: &'a Path) -> impl Iterator<Item = (&'a PathBuf, &'a Node)> {
+        self.files.range(folder.to_owned()..).take_while(move |(path, _)| path.starts_with(folder))
+    }
+
+    fn put(&mut self, path: &Path, node: Node) {
+        for stale in self.changed_below(path).map(|(path, _)| path.clone()).collect::<Vec<_>>() {
+            self.files.remove_mut(&stale);
+        }
+        self.files.insert_mut(path.into(), node);
+    }
+
+    /// Keeps the work tree that holds `path` in step.
+    fn put_in_checkout(&mut self, path: &Path, change: Change) {
+        let Some(mut checkout) = path.parent().and_then(|folder| self.checkout_at(folder)) else { return };
+        let exclude = (path == checkout.repo.common_dir.join("info/exclude")).then(|| ".git/info/exclude".into());
+        if let Some(relative) = checkout.repo.relative(path).or(exclude) {
+            checkout.work = checkout.work.with(relative, change);
+            self.store(&checkout);
+        }
+    }
+
+    pub fn make_folder(&mut self, folder: &Path) {
+        let missing: Vec<_> = folder.ancestors().take_while(|folder| !self.exists(folder)).collect();
+        missing.into_iter().rev().for_each(|folder| self.put(folder, Node::Folder));
+    }
+
+    pub fn write(&mut self, path: &Path, text: &str) {
+        self.put(path, Node::File(text.into()));
+        let is_ignore_file = path.ends_with(".gitignore") || path.ends_with("info/exclude");
+        let text = if is_ignore_file { self.with_files_read(text) } else { text.into() };
+        self.put_in_checkout(path, Change::Content(Content::Written(text.into())));
+    }
+
+    /// Changes a file in a way that keeps the work in it, so its place in the work tree stays as it was.
+    pub fn edit(&mut self, path: &Path, text: &str) {
+        if self.exists(path) && !path.ends_with(".gitignore") && !path.ends_with("info/exclude") {
+            self.disturbed = true;
+            self.put(path, Node::File(text.into()));
+        } else {
+            self.write(path, text);
+        }
+    }
+
+    pub fn link(&mut self, path: &Path, target: &Path) {
+        self.write(path, "");
+        self.put(path, Node::Link(target.into()));
+    }
+
+    pub fn remove(&mut self, path: &Path) {
+        self.put_in_checkout(path, Change::Gone);
+        self.put(path, Node::Gone);
+        self.planned.remove_mut(path);
+    }
+
+    pub fn copy(&mut self, from: &Path, to: &Path) {
+        let inside = self.changed_below(from).filter_map(|(path, node)| Some((to.join(path.strip_prefix(from).ok()?), node.clone())));
+        let inside: Vec<_> = inside.collect();
+        if !self.is_folder(to) {
+            self.put(to, self.node(from));
+        }
+        inside.into_iter().for_each(|(path, node)| self.files.insert_mut(path, node));
+        let checkout = from.parent().and_then(|folder| self.checkout_at(folder));
+        match checkout.and_then(|checkout| Some((checkout.repo.relative(from)?, checkout.repo.relative(to)?, checkout))) {
+            Some((from, to, mut checkout)) => {
+                checkout.copy_file(from, to);
+                self.store(&checkout);
+            }
+            None if self.is_folder(to) => self.disturbed = true,
+            None => self.put_in_checkout(to, Change::Content(Content::Written(hidden::unknown().into()))),
+        }
+    }
+
+    /// What the line has put in files outside `work_dir`: copies of what is on disk, and patches.
+    pub(super) fn copies_outside(&self, work_dir: &Path) -> Vec<Hidden> {
+        let held = |(path, node): (&PathBuf, &Node)| match node {
+            Node::OnDisk(source) if !path.starts_with(work_dir) => vec![Hidden::File { path: source.clone(), whole: true }],
+            Node::File(text) => {
+                self.all_behind(text).filter(|held| matches!(held, Hidden::Patch { .. }) || !path.starts_with(work_dir)).collect()
+            }
+            _ => Vec::new(),
+        };
+        self.files.iter().flat_map(held).collect()
+    }
+}

@@ -1,0 +1,127 @@
+//! Text that is not known before the line runs.
+//!
+//! Each such stretch is one character that Unicode keeps out of real text. So it passes through variables, pipes and
+//! nested scripts as any other text does, and still says where it came from.
+
+use std::path::PathBuf;
+use std::rc::Rc;
+
+use super::{Commit, Snapshot, World};
+
+/// Text of which nothing is known.
+pub const UNKNOWN: char = '\u{FDD0}';
+/// Text from the network.
+pub const DOWNLOAD: char = '\u{FDD1}';
+/// A file's text as git has it stored.
+pub const COMMITTED: char = '\u{FDD2}';
+const FIRST_DESCRIBED: u32 = 0xF_0000;
+
+type List = dyn Fn(&World) -> Option<Vec<String>>;
+
+#[derive(Clone)]
+pub enum Hidden {
+    /// A file's text, or something made from it.
+    File { path: PathBuf, whole: bool },
+    /// Lines that can be worked out at a cost, such as what `find` prints. They are listed only where they matter.
+    Lines { list: Rc<List>, may_name_secrets: bool },
+    /// A text that can be worked out at a cost, such as a file after an edit.
+    Text(Rc<dyn Fn(&World) -> String>),
+    /// The id of a commit that the line makes.
+    Commit(Commit),
+    /// A diff, from which the new side can be made again.
+    Patch { old: Snapshot, new: Snapshot },
+}
+
+pub fn is_mark(c: char) -> bool {
+    (UNKNOWN..=COMMITTED).contains(&c) || u32::from(c) >= FIRST_DESCRIBED
+}
+
+pub fn is_known(text: &str) -> bool {
+    text.is_ascii() || !text.contains(is_mark)
+}
+
+pub fn unknown() -> String {
+    UNKNOWN.into()
+}
+
+/// `text` for people to read.
+pub fn shown(text: &str) -> String {
+    text.replace(is_mark, "…")
+}
+
+/// A wildcard pattern for all that `text` may be.
+pub fn as_pattern(text: &str) -> String {
+    crate::pattern::escape(text).replace(is_mark, "*")
+}
+
+impl World {
+    pub fn hide(&self, hidden: Hidden) -> char {
+        let mut all = self.machine.hidden.borrow_mut();
+        let mark = u32::try_from(all.len()).ok().and_then(|count| char::from_u32(FIRST_DESCRIBED + count));
+        all.extend(mark.is_some().then_some(hidden));
+        mark.unwrap_or(UNKNOWN)
+    }
+
+    pub fn hide_lines(&self, may_name_secrets: bool, list: impl Fn(&World) -> Option<Vec<String>> + 'static) -> char {
+        self.hide(Hidden::Lines { list: Rc::new(list), may_name_secrets })
+    }
+
+    pub fn hide_text(&self, text: impl Fn(&World) -> String + 'static) -> char {
+        self.hide(Hidden::Text(Rc::new(text)))
+    }
+
+    pub fn behind(&self, mark: char) -> Option<Hidden> {
+        self.machine.hidden.borrow().get(u32::from(mark).checked_sub(FIRST_DESCRIBED)? as usize).cloned()
+    }
+
+    pub fn all_behind<'a>(&'a self, text: &'a str) -> impl Iterator<Item = Hidden> + 'a {
+        text.chars().filter(|c| is_mark(*c)).filter_map(|mark| self.behind(mark))
+    }
+
+    /// The files whose text, or part of it, is in `text`.
+    pub fn files_behind(&self, text: &str) -> Vec<PathBuf> {
+        let file = |hidden| if let Hidden::File { path, .. } = hidden { Some(path) } else { None };
+        self.all_behind(text).filter_map(file).collect()
+    }
+
+    /// `text` with the whole files in it read from disk, where they can be.
+    pub fn with_files_read(&self, text: &str) -> String {
+        let read = |mark| match self.behind(mark)? {
+            Hidden::File { path, whole: true } => crate::disk::read_text(&path),
+            Hidden::Text(text) => Some(text(self)),
+            _ => None,
+        };
+        text.chars().fold(String::new(), |mut all, c| {
+            match (is_mark(c) && all.len() < crate::limits::LINE_BYTES).then(|| read(c)).flatten() {
+                Some(text) => all.push_str(&text),
+                None => all.push(c),
+            }
+            all
+        })
+    }
+
+    /// Each value that `text` takes when the first list in it is worked out.
+    pub fn values(&self, text: &str) -> Vec<String> {
+        let listed = text.chars().find_map(|mark| match self.behind(mark)? {
+            Hidden::Lines { list, .. } => Some((mark, list(self)?)),
+            Hidden::File { path, whole: true } => {
+                Some((mark, crate::disk::read_text(&path)?.lines().filter(|line| !line.is_empty()).map(Into::into).collect()))
+            }
+            _ => None,
+        });
+        match listed {
+            Some((mark, lines)) => lines.iter().map(|line| text.replace(mark, line)).collect(),
+            None => vec![text.into()],
+        }
+    }
+
+    /// What an unknown program may print when it is fed `input`: anything, but it may pass on a download or a secret.
+    pub fn derived_from(&self, input: &str) -> String {
+        let derived = |mark| match self.behind(mark)? {
+            Hidden::File { path, whole } => Some(if whole { self.hide(Hidden::File { path, whole: false }) } else { mark }),
+            _ => None,
+        };
+        let files = input.chars().filter(|c| is_mark(*c)).filter_map(derived);
+        std::iter::once(if input.contains(DOWNLOAD) { DOWNLOAD } else { UNKNOWN }).chain(files).collect()
+    }
+}

@@ -1,0 +1,176 @@
+//! The machine as a line's earlier commands would leave it: what is on disk, with their changes laid over it.
+//!
+//! A [`World`] is cheap to copy, so a branch of a line, or an effect, can hold the world of its own moment.
+
+mod checkout;
+mod commit;
+mod discard;
+mod dropped;
+mod files;
+mod glob;
+pub mod hidden;
+mod holders;
+mod revision;
+mod snapshot;
+
+use std::cell::{Cell, RefCell};
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+use std::rc::Rc;
+use std::sync::Arc;
+
+use rpds::RedBlackTreeMap as Map;
+
+pub use checkout::{Checkout, Head, Stash};
+pub use commit::Commit;
+pub use discard::{Discard, Standing};
+pub use dropped::Dropped;
+pub use files::FileKind;
+pub use revision::Revision;
+pub use snapshot::{Content, Snapshot};
+
+use crate::Environment;
+use crate::repo::Repo;
+
+/// What every world of one judgement shares.
+struct Machine {
+    environment: Arc<Environment>,
+    repos: RefCell<BTreeMap<PathBuf, Option<Rc<Repo>>>>,
+    hidden: RefCell<Vec<hidden::Hidden>>,
+    care: Cell<Care>,
+}
+
+/// Whether a git command will succeed can take a scan to find out, and matters only if something is destroyed later.
+/// So a line is first walked on trust, and again with every check if it turns out to matter.
+#[derive(Clone, Copy, PartialEq)]
+enum Care {
+    Trusting,
+    Trusted,
+    Regretted,
+    Checking,
+}
+
+#[derive(Clone)]
+pub struct World {
+    machine: Rc<Machine>,
+    files: Map<PathBuf, files::Node>,
+    /// By git folder.
+    checkouts: Map<PathBuf, Checkout>,
+    /// By common folder.
+    shared: Map<PathBuf, checkout::Shared>,
+    /// Checkouts that the line makes, by work tree.
+    planned: Map<PathBuf, Rc<Repo>>,
+    /// Whether a program has run whose changes are not known.
+    pub disturbed: bool,
+}
+
+impl World {
+    pub fn new(environment: Arc<Environment>) -> World {
+        let machine = Machine { environment, repos: RefCell::default(), hidden: RefCell::default(), care: Cell::new(Care::Trusting) };
+        World {
+            machine: Rc::new(machine),
+            files: Map::new(),
+            checkouts: Map::new(),
+            shared: Map::new(),
+            planned: Map::new(),
+            disturbed: false,
+        }
+    }
+
+    pub fn environment(&self) -> &Arc<Environment> {
+        &self.machine.environment
+    }
+
+    /// The repository that holds `path`.
+    pub fn repo_at(&self, path: &Path) -> Option<Rc<Repo>> {
+        path.ancestors().find_map(|folder| self.repo_rooted_at(folder))
+    }
+
+    /// The repository whose top folder is `folder`.
+    pub fn repo_rooted_at(&self, folder: &Path) -> Option<Rc<Repo>> {
+        if let Some(planned) = self.planned.get(folder) {
+            return Some(planned.clone());
+        }
+        let open = || Repo::at(folder, self.environment()).map(Rc::new);
+        let found = self.machine.repos.borrow_mut().entry(folder.into()).or_insert_with(open).clone();
+        found.filter(|repo| !self.is_replaced(&repo.git_dir))
+    }
+
+    /// The repository that `--git-dir` names.
+    pub fn repo_by_git_dir(&self, git_dir: &Path, work_dir: &Path) -> Option<Rc<Repo>> {
+        let usual = self.repo_rooted_at(work_dir).filter(|repo| repo.git_dir == git_dir || git_dir == work_dir.join(".git"));
+        usual.or_else(|| {
+            let repo = Rc::new(Repo::open(git_dir.into(), Some(work_dir.into()), self.environment())?);
+            self.machine.repos.borrow_mut().insert(git_dir.join("HEAD"), Some(repo.clone()));
+            Some(repo)
+        })
+    }
+
+    pub fn checkout(&self, repo: &Rc<Repo>) -> Checkout {
+        let mut checkout = self.checkouts.get(&repo.git_dir).cloned().unwrap_or_else(|| Checkout::on_disk(repo));
+        checkout.shared = self.shared.get(&repo.common_dir).cloned().unwrap_or_default();
+        checkout
+    }
+
+    pub fn checkout_at(&self, path: &Path) -> Option<Checkout> {
+        self.repo_at(path).map(|repo| self.checkout(&repo))
+    }
+
+    /// The other checkouts of the same repository.
+    pub fn siblings(&self, repo: &Repo) -> Vec<Checkout> {
+        let on_disk = repo.work_trees().into_iter().filter_map(|folder| self.repo_rooted_at(&folder));
+        let all = on_disk.chain(self.planned.values().cloned());
+        let others = all.filter(|other| other.common_dir == repo.common_dir && other.git_dir != repo.git_dir);
+        others.map(|other| self.checkout(&other)).collect()
+    }
+
+    pub fn store(&mut self, checkout: &Checkout) {
+        self.shared.insert_mut(checkout.repo.common_dir.clone(), checkout.shared.clone());
+        self.checkouts.insert_mut(checkout.repo.git_dir.clone(), checkout.clone());
+    }
+
+    /// An empty checkout that the line makes at `folder`: a worktree of `parent`, or else a repository of its own.
+    pub fn plan_checkout(&mut self, folder: &Path, parent: Option<&Repo>) -> Checkout {
+        let git_dir = folder.join(".git");
+        let common_dir = parent.map_or(&git_dir, |parent| &parent.common_dir).clone();
+        let repo = Rc::new(Repo::new(Some(folder.into()), git_dir, common_dir, self.environment().clone()));
+        self.make_folder(folder);
+        self.planned.insert_mut(folder.into(), repo.clone());
+        self.checkout(&repo)
+    }
+
+    /// The answer of a costly check that a command would fail, or `false` while the line is walked on trust.
+    pub fn finds(&self, failure: impl FnOnce() -> bool) -> bool {
+        let care = &self.machine.care;
+        if care.get() == Care::Trusting {
+            care.set(Care::Trusted);
+        }
+        care.get() == Care::Checking && failure()
+    }
+
+    /// Notes that work may be destroyed here, so that what came before must not have been taken on trust.
+    pub fn take_care(&self) {
+        let care = &self.machine.care;
+        if care.get() == Care::Trusted {
+            care.set(Care::Regretted);
+        }
+    }
+
+    /// Runs `work` on trust, leaving no trace in how the line itself is walked.
+    pub fn on_trust<T>(&self, work: impl FnOnce() -> T) -> T {
+        let care = self.machine.care.replace(Care::Trusting);
+        let result = work();
+        self.machine.care.set(care);
+        result
+    }
+
+    /// Whether the line must be walked again. From here on, every check is made.
+    pub fn regrets_trust(&self) -> bool {
+        self.machine.care.replace(Care::Checking) == Care::Regretted
+    }
+
+    /// What could not be read in the repositories that were opened.
+    pub fn faults(&self) -> Vec<String> {
+        self.machine.repos.borrow().values().flatten().filter_map(|repo| repo.fault()).collect()
+    }
+}
