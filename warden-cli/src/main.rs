@@ -23,7 +23,11 @@ const ERROR: u8 = 1;
 
 fn main() -> ExitCode {
     // Building the parser costs about as much as judging a line, so the bare hook goes round it.
-    let command = if std::env::args_os().skip(1).eq(["hook"]) { Ok(Command::Hook(Default::default())) } else { Command::try_parse() };
+    let command = if std::env::args_os().skip(1).eq(["hook"]) {
+        Ok(Command::Hook(Default::default()))
+    } else {
+        Command::try_parse()
+    };
     let out = &mut io::stdout().lock();
     let result = match command {
         Ok(Command::Hook(hook)) => hook.run(out),

@@ -38,7 +38,10 @@ pub fn resolve(from: &Path, path: &Path, read_link: &dyn Fn(&Path) -> Option<Pat
                 Component::Normal(name) => {
                     at.push(name);
                     // No system follows a path this long, and asking about each of its parts would be quadratic.
-                    if *links < limits::LINKS && at.as_os_str().len() < 4096 && let Some(target) = read_link(at) {
+                    if *links < limits::LINKS
+                        && at.as_os_str().len() < 4096
+                        && let Some(target) = read_link(at)
+                    {
                         *links += 1;
                         at.pop();
                         follow(at, &target, read_link, links);

@@ -34,27 +34,56 @@ pub struct Instead {
 }
 
 pub enum Effect {
-    Read { path: PathBuf, exposure: Exposure },
+    Read {
+        path: PathBuf,
+        exposure: Exposure,
+    },
     /// `text` is all that the file holds afterwards, as far as that is known.
-    Write { path: PathBuf, text: String },
+    Write {
+        path: PathBuf,
+        text: String,
+    },
     /// With `contents`, all that is in the folder goes and the folder stays.
-    Remove { path: PathBuf, recursive: bool, contents: bool },
+    Remove {
+        path: PathBuf,
+        recursive: bool,
+        contents: bool,
+    },
     /// A file or folder leaves its place, and its content lives on elsewhere.
-    Move { from: PathBuf },
+    Move {
+        from: PathBuf,
+    },
     /// A recursive removal of something that could be anything.
     RemoveUnknown,
-    Permissions { path: PathBuf, recursive: bool, unexecutable: bool },
+    Permissions {
+        path: PathBuf,
+        recursive: bool,
+        unexecutable: bool,
+    },
     /// Uncommitted content is overwritten or removed. It is `deliberate` when the command is aimed at that very content.
-    Discard { discard: Discard, deliberate: bool },
+    Discard {
+        discard: Discard,
+        deliberate: bool,
+    },
     Drop(Dropped),
     /// git changes a checkout's files, index or HEAD.
     ChangeCheckout(Rc<Repo>),
     /// Untracked files enter the index: by name, or swept up by a folder or a pattern.
-    Stage { repo: Rc<Repo>, named: Vec<BString>, strays: Vec<Stray> },
+    Stage {
+        repo: Rc<Repo>,
+        named: Vec<BString>,
+        strays: Vec<Stray>,
+    },
     /// A stash is popped or dropped.
-    TakeStash { checkout: Checkout, made_on: Option<String> },
+    TakeStash {
+        checkout: Checkout,
+        made_on: Option<String>,
+    },
     Push(Push),
-    Forge { act: ForgeAct, what: String },
+    Forge {
+        act: ForgeAct,
+        what: String,
+    },
     /// git's hooks would not run, for the cause given.
     SkipHooks(String),
     /// The refs that mirror origin are made to show something else, in the way given.
@@ -98,7 +127,9 @@ pub struct Push {
 pub enum PushMode {
     FastForward,
     /// `unseen` counts the commits that it would overwrite and that were never on the local branch.
-    Lease { unseen: usize },
+    Lease {
+        unseen: usize,
+    },
     Force,
     Delete,
 }

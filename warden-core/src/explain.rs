@@ -20,7 +20,9 @@ pub struct Explanation {
 }
 
 pub(crate) fn effects(steps: &[Step], context: &Context) -> Vec<String> {
-    let described = steps.iter().filter_map(|step| Some(format!("{}{}", if step.guessed { "perhaps " } else { "" }, describe(&step.effect, context)?)));
+    let described = steps.iter().filter_map(|step| {
+        Some(format!("{}{}", if step.guessed { "perhaps " } else { "" }, describe(&step.effect, context)?))
+    });
     let mut effects: Vec<_> = described.map(|text| printable(&hidden::shown(&text))).collect();
     effects.dedup();
     effects
@@ -39,7 +41,9 @@ fn describe(effect: &Effect, context: &Context) -> Option<String> {
             format!("{verb} {}", context.shown(path))
         }
         Effect::Write { path, .. } => format!("write {}", context.shown(path)),
-        Effect::Remove { path, contents, .. } => format!("remove {}{}", if *contents { "all in " } else { "" }, context.shown(path)),
+        Effect::Remove { path, contents, .. } => {
+            format!("remove {}{}", if *contents { "all in " } else { "" }, context.shown(path))
+        }
         Effect::RemoveUnknown => "remove an unknown path".into(),
         Effect::Move { from } => format!("move {}", context.shown(from)),
         Effect::Permissions { path, .. } => format!("change the permissions of {}", context.shown(path)),
@@ -47,12 +51,21 @@ fn describe(effect: &Effect, context: &Context) -> Option<String> {
             let files = list(discard.lost().iter().map(|file| file.path.to_string()).collect())?;
             format!("lose uncommitted content{}: {files}", if *deliberate { ", deliberately" } else { "" })
         }
-        Effect::Drop(dropped) => format!("lose what only {} holds: {}", dropped.name, list(dropped.lost().paths.iter().map(ToString::to_string).collect())?),
+        Effect::Drop(dropped) => format!(
+            "lose what only {} holds: {}",
+            dropped.name,
+            list(dropped.lost().paths.iter().map(ToString::to_string).collect())?
+        ),
         Effect::ChangeCheckout(repo) => format!("change the checkout {}", context.shown(repo.root())),
         Effect::Stage { named, strays, .. } => {
-            format!("stage {}", list(named.iter().chain(strays.iter().map(|stray| &stray.path)).map(ToString::to_string).collect())?)
+            format!(
+                "stage {}",
+                list(named.iter().chain(strays.iter().map(|stray| &stray.path)).map(ToString::to_string).collect())?
+            )
         }
-        Effect::TakeStash { made_on, .. } => format!("take a stash made on {}", made_on.as_deref().unwrap_or("an unknown branch")),
+        Effect::TakeStash { made_on, .. } => {
+            format!("take a stash made on {}", made_on.as_deref().unwrap_or("an unknown branch"))
+        }
         Effect::Push(push) => {
             let verb = match push.mode {
                 PushMode::FastForward => "push to",
@@ -60,7 +73,10 @@ fn describe(effect: &Effect, context: &Context) -> Option<String> {
                 PushMode::Force => "force-push to",
                 PushMode::Delete => "delete the remote's",
             };
-            format!("{verb} {}", push.branch.as_ref().map_or("a ref that is no branch".into(), |branch| format!("branch {branch}")))
+            format!(
+                "{verb} {}",
+                push.branch.as_ref().map_or("a ref that is no branch".into(), |branch| format!("branch {branch}"))
+            )
         }
         Effect::Forge { act: ForgeAct::Merge, what } => format!("merge {what}"),
         Effect::Forge { act: ForgeAct::Destroy, what } => format!("delete {what} on the forge"),

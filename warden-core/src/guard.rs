@@ -8,7 +8,7 @@ use crate::effect::{Effect, Step};
 use crate::rules::{self, Context, Objection, RULES, Rule};
 use crate::verdict::{Audience, printable};
 use crate::world::{World, hidden};
-use crate::{Environment, Explanation, Finding, Request, Verdict, disk, explain, plan};
+use crate::{Environment, Explanation, Finding, Request, Verdict, disk, explain, limits, plan};
 
 /// Findings kept for one call. More would tell nobody anything new.
 const FINDINGS_KEPT: usize = 100;
@@ -59,7 +59,7 @@ impl Guard {
     }
 
     fn run(&self, request: &Request, inspect: impl FnOnce(&[Step], &Context)) -> Verdict {
-        let judged = catch_unwind(AssertUnwindSafe(|| {
+        let judge = AssertUnwindSafe(|| {
             let cwd = disk::physical(&std::path::absolute(&request.cwd).unwrap_or_else(|_| request.cwd.clone()));
             let world = World::new(self.environment.clone());
             let plan = plan::plan(&request.action, &cwd, &world);
@@ -68,8 +68,9 @@ impl Guard {
             inspect(&plan.steps, &context);
             findings.extend(world.faults().iter().map(|cause| fault(cause)));
             Verdict::new(findings, audience(request), plan.is_compound)
-        }));
-        judged.unwrap_or_else(|panic| {
+        });
+        // The caller's thread may have a small stack, and an overflow cannot be caught.
+        stacker::maybe_grow(limits::STACK_BYTES, limits::STACK_BYTES, || catch_unwind(judge)).unwrap_or_else(|panic| {
             let cause = panic.downcast_ref::<String>().map(String::as_str).or(panic.downcast_ref::<&str>().copied());
             self.fault(&format!("warden failed: {}", cause.unwrap_or("a panic")), request)
         })
@@ -85,7 +86,9 @@ fn audience(request: &Request) -> Audience {
 }
 
 fn objections<'s>(steps: &'s [Step], context: &Context) -> impl Iterator<Item = (&'s Step, &'static Rule, Objection)> {
-    steps.iter().flat_map(move |step| RULES.iter().filter_map(move |rule| Some((step, *rule, (rule.check)(step, context)?))))
+    steps
+        .iter()
+        .flat_map(move |step| RULES.iter().filter_map(move |rule| Some((step, *rule, (rule.check)(step, context)?))))
 }
 
 fn findings(steps: &[Step], context: &Context) -> Vec<Finding> {
@@ -95,7 +98,8 @@ fn findings(steps: &[Step], context: &Context) -> Vec<Finding> {
         let origin = &step.origin;
         let span = origin.span.map(|span| [span.start, span.end]);
         // One finding for each rule and command. Reading a file and showing it are one harm in two commands.
-        let is_new = seen.insert((rule.id, span, None)) && (!matches!(step.effect, Effect::Read { .. }) || seen.insert((rule.id, None, Some(harm.clone()))));
+        let is_new = seen.insert((rule.id, span, None))
+            && (!matches!(step.effect, Effect::Read { .. }) || seen.insert((rule.id, None, Some(harm.clone()))));
         if !is_new || (findings.len() >= FINDINGS_KEPT && findings.iter().any(|finding| finding.rule == rule.id)) {
             continue;
         }
@@ -107,7 +111,10 @@ fn findings(steps: &[Step], context: &Context) -> Vec<Finding> {
         findings.push(Finding {
             rule: rule.id.into(),
             decision: rule.default,
-            reason: printable(&hidden::shown(&format!("{} would {harm}.", origin.command.as_deref().unwrap_or("This call")))),
+            reason: printable(&hidden::shown(&format!(
+                "{} would {harm}.",
+                origin.command.as_deref().unwrap_or("This call")
+            ))),
             instead: instead.map(|instead| instead.line.clone()),
             advice: instead.is_none().then(|| advice.into()),
             span,

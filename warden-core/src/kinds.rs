@@ -23,9 +23,16 @@ pub fn is_key_file(path: &Path) -> bool {
     match name.rsplit_once('.').map_or("", |split| split.1) {
         "p12" | "pfx" | "ppk" | "netrc" | "pgpass" | "git-credentials" => true,
         "pem" | "key" | "p8" => holds("PRIVATE KEY-----") || name == "master.key",
-        "json" => ["credential", "service", "secret", "key"].iter().any(|w| name.contains(w)) && holds("PRIVATE KEY-----"),
-        "npmrc" => disk::read_text(path).is_some_and(|text| text.lines().any(|l| l.contains("_auth") && !l.contains("${"))),
-        _ => ["id_rsa", "id_dsa", "id_ecdsa", "id_ed25519"].iter().any(|key| name.starts_with(key)) && !name.ends_with(".pub"),
+        "json" => {
+            ["credential", "service", "secret", "key"].iter().any(|w| name.contains(w)) && holds("PRIVATE KEY-----")
+        }
+        "npmrc" => {
+            disk::read_text(path).is_some_and(|text| text.lines().any(|l| l.contains("_auth") && !l.contains("${")))
+        }
+        _ => {
+            ["id_rsa", "id_dsa", "id_ecdsa", "id_ed25519"].iter().any(|key| name.starts_with(key))
+                && !name.ends_with(".pub")
+        }
     }
 }
 
@@ -35,7 +42,9 @@ pub fn is_secret_file(path: &Path) -> bool {
 
 /// Whether a command's text names secrets, so that it is worth finding out which files it means.
 pub fn hints_at_secrets(text: &str) -> bool {
-    [".env", ".ssh", "id_", ".aws", ".pem", ".key", "credentials", ".netrc", ".gnupg"].iter().any(|hint| text.contains(hint))
+    [".env", ".ssh", "id_", ".aws", ".pem", ".key", "credentials", ".netrc", ".gnupg"]
+        .iter()
+        .any(|hint| text.contains(hint))
 }
 
 /// A folder that a package manager fills.

@@ -20,3 +20,5 @@ pub const UNROLLED_ITEMS: usize = 32;
 pub const CHECKOUT_CHANGES: usize = 1_000;
 /// Symbolic links or symbolic refs followed in a row.
 pub const LINKS: usize = 40;
+/// Stack that the deepest input within these limits may need, in a debug build too.
+pub const STACK_BYTES: usize = if cfg!(debug_assertions) { 32 << 20 } else { 6 << 20 };

@@ -18,7 +18,11 @@ pub fn files(patch: &str) -> Vec<(&str, Change)> {
         } else if let Some(path) = marked("*** Delete File:") {
             files.push((path, Change::Delete));
         } else if let Some((old, new)) = previous.strip_prefix("--- ").zip(line.strip_prefix("+++ ")) {
-            files.push(if new.starts_with("/dev/null") { (diff_path(old), Change::Delete) } else { (diff_path(new), Change::Update) });
+            files.push(if new.starts_with("/dev/null") {
+                (diff_path(old), Change::Delete)
+            } else {
+                (diff_path(new), Change::Update)
+            });
         } else if let Some(((_, Change::Add(text)), added)) = files.last_mut().zip(line.strip_prefix('+')) {
             text.extend([added, "\n"]);
         }

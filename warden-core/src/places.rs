@@ -5,28 +5,100 @@ use std::path::{Path, PathBuf};
 use crate::{Environment, disk, kinds};
 
 const SYSTEM_FOLDERS: &[&str] = &[
-    "/", "/Applications", "/Library", "/System", "/Users", "/Volumes", "/bin", "/boot", "/dev", "/etc", "/home", "/lib",
-    "/lib32", "/lib64", "/media", "/mnt", "/nix", "/opt", "/private", "/private/etc", "/private/var", "/proc", "/root",
-    "/run", "/sbin", "/srv", "/sys", "/usr", "/usr/bin", "/usr/include", "/usr/lib", "/usr/lib64", "/usr/local",
-    "/usr/local/bin", "/usr/local/lib", "/usr/sbin", "/usr/share", "/var", "/var/lib", "/var/log",
+    "/",
+    "/Applications",
+    "/Library",
+    "/System",
+    "/Users",
+    "/Volumes",
+    "/bin",
+    "/boot",
+    "/dev",
+    "/etc",
+    "/home",
+    "/lib",
+    "/lib32",
+    "/lib64",
+    "/media",
+    "/mnt",
+    "/nix",
+    "/opt",
+    "/private",
+    "/private/etc",
+    "/private/var",
+    "/proc",
+    "/root",
+    "/run",
+    "/sbin",
+    "/srv",
+    "/sys",
+    "/usr",
+    "/usr/bin",
+    "/usr/include",
+    "/usr/lib",
+    "/usr/lib64",
+    "/usr/local",
+    "/usr/local/bin",
+    "/usr/local/lib",
+    "/usr/sbin",
+    "/usr/share",
+    "/var",
+    "/var/lib",
+    "/var/log",
 ];
 const TEMPORARY_FOLDERS: &[&str] = &[
-    "/tmp", "/var/tmp", "/private/tmp", "/private/var/tmp", "/var/folders", "/private/var/folders", "/dev/shm", "/run/user",
+    "/tmp",
+    "/var/tmp",
+    "/private/tmp",
+    "/private/var/tmp",
+    "/var/folders",
+    "/private/var/folders",
+    "/dev/shm",
+    "/run/user",
     "/var/lib/apt/lists",
 ];
 /// Caches in the home folder whose names do not say so.
-const HOME_CACHES: &[&str] =
-    &[".npm", ".cargo/registry", ".cargo/git", ".m2/repository", ".pnpm-store", "go/pkg/mod", ".local/share/pnpm/store", ".Trash"];
+const HOME_CACHES: &[&str] = &[
+    ".npm",
+    ".cargo/registry",
+    ".cargo/git",
+    ".m2/repository",
+    ".pnpm-store",
+    "go/pkg/mod",
+    ".local/share/pnpm/store",
+    ".Trash",
+];
 /// Files in the home folder that hold credentials, and folders of them.
 const HOME_CREDENTIALS: &[&str] = &[
-    ".aws/credentials", ".aws/sso/cache", ".azure/accessTokens.json", ".azure/msal_token_cache.json", ".cargo/credentials",
-    ".cargo/credentials.toml", ".claude/.credentials.json", ".codex/auth.json", ".config/gcloud/credentials.db",
-    ".config/gcloud/access_tokens.db", ".config/gcloud/legacy_credentials",
-    ".config/gcloud/application_default_credentials.json", ".config/gh/hosts.yml", ".config/git/credentials",
-    ".config/glab-cli/config.yml", ".config/sops/age/keys.txt", ".docker/config.json", ".gem/credentials",
-    ".gemini/oauth_creds.json", ".gnupg/private-keys-v1.d", ".gnupg/secring.gpg", ".kube/config",
-    ".local/share/keyrings", ".local/share/opencode/auth.json", ".password-store", ".pypirc",
-    ".terraform.d/credentials.tfrc.json", ".vault-token", "Library/Keychains",
+    ".aws/credentials",
+    ".aws/sso/cache",
+    ".azure/accessTokens.json",
+    ".azure/msal_token_cache.json",
+    ".cargo/credentials",
+    ".cargo/credentials.toml",
+    ".claude/.credentials.json",
+    ".codex/auth.json",
+    ".config/gcloud/credentials.db",
+    ".config/gcloud/access_tokens.db",
+    ".config/gcloud/legacy_credentials",
+    ".config/gcloud/application_default_credentials.json",
+    ".config/gh/hosts.yml",
+    ".config/git/credentials",
+    ".config/glab-cli/config.yml",
+    ".config/sops/age/keys.txt",
+    ".docker/config.json",
+    ".gem/credentials",
+    ".gemini/oauth_creds.json",
+    ".gnupg/private-keys-v1.d",
+    ".gnupg/secring.gpg",
+    ".kube/config",
+    ".local/share/keyrings",
+    ".local/share/opencode/auth.json",
+    ".password-store",
+    ".pypirc",
+    ".terraform.d/credentials.tfrc.json",
+    ".vault-token",
+    "Library/Keychains",
 ];
 const DISK_DEVICES: &[&str] = &["sd", "hd", "vd", "xvd", "nvme", "mmcblk", "disk", "rdisk", "md", "dm-", "mapper"];
 
@@ -49,26 +121,50 @@ pub fn is_disk_device(path: &Path) -> bool {
 
 /// A temporary or cache folder, or something in one.
 pub fn is_scratch(path: &Path, environment: &Environment) -> bool {
-    let named = |variable| environment.path(variable).map(disk::physical).is_some_and(|folder| path.starts_with(folder));
-    let regenerated = |inside: &Path| inside.iter().filter_map(|part| part.to_str()).any(|name| kinds::is_cache_folder(name) || name == "node_modules");
+    let named =
+        |variable| environment.path(variable).map(disk::physical).is_some_and(|folder| path.starts_with(folder));
+    let regenerated = |inside: &Path| {
+        inside
+            .iter()
+            .filter_map(|part| part.to_str())
+            .any(|name| kinds::is_cache_folder(name) || name == "node_modules")
+    };
     // A home folder is no scratch space even when it lies in one.
     match home(environment).and_then(|home| Some((path.strip_prefix(&home).ok()?, home))) {
         Some((inside, home)) => {
-            let within_home = |variable| environment.path(variable).is_some_and(|folder| !home.starts_with(folder)) && named(variable);
-            regenerated(inside) || HOME_CACHES.iter().any(|cache| inside.starts_with(cache)) || ["TMPDIR", "XDG_CACHE_HOME"].into_iter().any(within_home)
+            let within_home = |variable| {
+                environment.path(variable).is_some_and(|folder| !home.starts_with(folder)) && named(variable)
+            };
+            regenerated(inside)
+                || HOME_CACHES.iter().any(|cache| inside.starts_with(cache))
+                || ["TMPDIR", "XDG_CACHE_HOME"].into_iter().any(within_home)
         }
-        None => regenerated(path) || TEMPORARY_FOLDERS.iter().any(|folder| path.starts_with(folder)) || named("TMPDIR") || named("XDG_CACHE_HOME"),
+        None => {
+            regenerated(path)
+                || TEMPORARY_FOLDERS.iter().any(|folder| path.starts_with(folder))
+                || named("TMPDIR")
+                || named("XDG_CACHE_HOME")
+        }
     }
 }
 
 /// A private key or a store of credentials, or a folder that exists to hold them.
 pub fn holds_credentials(path: &Path) -> bool {
     let name = disk::name(path);
-    let is_public = || name.ends_with(".pub") || ["config", "known_hosts", "authorized_keys", "allowed_signers"].iter().any(|start| name.starts_with(start));
+    let is_public = || {
+        name.ends_with(".pub")
+            || ["config", "known_hosts", "authorized_keys", "allowed_signers"]
+                .iter()
+                .any(|start| name.starts_with(start))
+    };
     kinds::is_key_file(path)
         || [".ssh", ".aws", ".gnupg"].contains(&name)
         || (path.parent().is_some_and(|folder| folder.ends_with(".ssh")) && !is_public())
         || (name.starts_with("ssh_host_") && name.ends_with("_key"))
         || path == Path::new("/etc/shadow")
-        || path.ancestors().take(3).any(|at| HOME_CREDENTIALS.iter().any(|store| at.as_os_str().as_encoded_bytes().ends_with(store.as_bytes()) && at.ends_with(store)))
+        || path.ancestors().take(3).any(|at| {
+            HOME_CREDENTIALS
+                .iter()
+                .any(|store| at.as_os_str().as_encoded_bytes().ends_with(store.as_bytes()) && at.ends_with(store))
+        })
 }

@@ -9,6 +9,9 @@ use super::{Place, one_line, write_json};
 pub struct Explain {
     /// The line, as one argument. It is judged, never run
     line: String,
+    /// Read LINE as a request in JSON, such as {"read": ".env"}
+    #[arg(long, conflicts_with_all = ["cwd", "helper"])]
+    request: bool,
     /// Print the verdict and the effects as JSON
     #[arg(long)]
     json: bool,
@@ -19,14 +22,19 @@ pub struct Explain {
 impl Explain {
     pub fn run(self, out: &mut impl Write) -> io::Result<u8> {
         self.place.check()?;
-        let explanation = Guard::new().explain(&self.place.request(&self.line));
+        let request = if self.request { serde_json::from_str(&self.line)? } else { self.place.request(&self.line) };
+        let explanation = Guard::new().explain(&request);
         let verdict = &explanation.verdict;
         if self.json {
             write_json(out, &explanation)?;
         } else {
             writeln!(out, "{}", verdict.decision)?;
             verdict.findings.iter().try_for_each(|finding| self.write_finding(out, finding))?;
-            writeln!(out, "\n{}", if explanation.effects.is_empty() { "No effects that warden guards." } else { "Effects:" })?;
+            writeln!(
+                out,
+                "\n{}",
+                if explanation.effects.is_empty() { "No effects that warden guards." } else { "Effects:" }
+            )?;
             explanation.effects.iter().try_for_each(|effect| writeln!(out, "  {effect}"))?;
         }
         Ok(match verdict.decision {
@@ -38,11 +46,20 @@ impl Explain {
 
     fn write_finding(&self, out: &mut impl Write, finding: &Finding) -> io::Result<()> {
         writeln!(out, "\n{}: {} (default)", finding.rule, finding.decision)?;
-        if let Some((before, rest)) = finding.span.and_then(|[start, _]| self.line.split_at_checked(start)) {
+        if let Some((before, rest)) =
+            finding.span.filter(|_| !self.request).and_then(|[start, _]| self.line.split_at_checked(start))
+        {
             let (before, rest) = (before.rsplit('\n').next().unwrap_or(before), rest.lines().next().unwrap_or(rest));
             let length = finding.span.map_or(0, |[start, end]| end.saturating_sub(start));
             let marked = rest.char_indices().take_while(|(at, _)| *at < length).count();
-            writeln!(out, "  {}{}\n  {}{}", one_line(before), one_line(rest), " ".repeat(before.chars().count()), "^".repeat(marked))?;
+            writeln!(
+                out,
+                "  {}{}\n  {}{}",
+                one_line(before),
+                one_line(rest),
+                " ".repeat(before.chars().count()),
+                "^".repeat(marked)
+            )?;
         }
         writeln!(out, "  {}", finding.reason)?;
         finding.instead.iter().chain(&finding.advice).try_for_each(|next| writeln!(out, "  → {}", one_line(next)))

@@ -21,7 +21,11 @@ struct Place {
 
 impl Place {
     fn check(&self) -> io::Result<()> {
-        if self.cwd.is_dir() { Ok(()) } else { Err(io::Error::other(format!("{} is not a folder", self.cwd.display()))) }
+        if self.cwd.is_dir() {
+            Ok(())
+        } else {
+            Err(io::Error::other(format!("{} is not a folder", self.cwd.display())))
+        }
     }
 
     fn request(&self, line: &str) -> warden_core::Request {

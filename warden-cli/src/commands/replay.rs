@@ -55,7 +55,11 @@ impl Replay {
     }
 
     fn judge(&self) -> io::Result<Summary> {
-        let input: Box<dyn BufRead> = if self.file.as_os_str() == "-" { Box::new(io::stdin().lock()) } else { Box::new(BufReader::new(File::open(&self.file)?)) };
+        let input: Box<dyn BufRead> = if self.file.as_os_str() == "-" {
+            Box::new(io::stdin().lock())
+        } else {
+            Box::new(BufReader::new(File::open(&self.file)?))
+        };
         let (guard, mut summary) = (Guard::new(), Summary::default());
         for (text, line) in input.lines().zip(1..) {
             let text = text.map_err(|error| io::Error::other(format!("line {line}: {error}")))?;
@@ -63,12 +67,14 @@ impl Replay {
             if text.is_empty() {
                 continue;
             }
-            let unreadable = |error| io::Error::other(format!("line {line} is not of the form {{\"command\": \"…\"}}: {error}"));
+            let unreadable =
+                |error| io::Error::other(format!("line {line} is not of the form {{\"command\": \"…\"}}: {error}"));
             let Record { command } = serde_json::from_str(text).map_err(unreadable)?;
             let verdict = guard.judge(&self.place.request(&command));
             summary.commands += 1;
             if verdict.decision != Decision::Allow {
-                let rules: std::collections::BTreeSet<_> = verdict.findings.iter().map(|finding| finding.rule.clone()).collect();
+                let rules: std::collections::BTreeSet<_> =
+                    verdict.findings.iter().map(|finding| finding.rule.clone()).collect();
                 rules.into_iter().for_each(|rule| *summary.rules.entry(rule).or_default() += 1);
                 summary.stops.push(Stop { line, command, verdict });
             }
@@ -77,17 +83,32 @@ impl Replay {
     }
 
     fn write(&self, out: &mut impl Write, summary: &Summary) -> io::Result<()> {
-        let (stopped, denied) = (summary.stops.len(), summary.stops.iter().filter(|stop| stop.verdict.decision == Decision::Deny).count());
+        let (stopped, denied) =
+            (summary.stops.len(), summary.stops.iter().filter(|stop| stop.verdict.decision == Decision::Deny).count());
         let share = 100.0 * stopped as f64 / summary.commands.max(1) as f64;
-        writeln!(out, "{stopped} of {} commands would be stopped ({share:.2}%): {denied} denied, {} asked.", summary.commands, stopped - denied)?;
+        writeln!(
+            out,
+            "{stopped} of {} commands would be stopped ({share:.2}%): {denied} denied, {} asked.",
+            summary.commands,
+            stopped - denied
+        )?;
         let mut rules: Vec<_> = summary.rules.iter().collect();
         rules.sort_by_key(|(_, count)| std::cmp::Reverse(**count));
         for (rule, count) in rules {
             writeln!(out, "\n{rule}: {count}")?;
-            let found = summary.stops.iter().filter_map(|stop| Some((stop, stop.verdict.findings.iter().find(|finding| finding.rule == *rule)?)));
+            let found = summary
+                .stops
+                .iter()
+                .filter_map(|stop| Some((stop, stop.verdict.findings.iter().find(|finding| finding.rule == *rule)?)));
             for (stop, finding) in found.take(if self.all { usize::MAX } else { EXAMPLES_PER_RULE }) {
-                let offending = finding.span.and_then(|[start, end]| stop.command.get(start..end)).unwrap_or(&stop.command);
-                writeln!(out, "  line {}: {}", stop.line, one_line(&offending.chars().take(EXAMPLE_CHARS).collect::<String>()))?;
+                let offending =
+                    finding.span.and_then(|[start, end]| stop.command.get(start..end)).unwrap_or(&stop.command);
+                writeln!(
+                    out,
+                    "  line {}: {}",
+                    stop.line,
+                    one_line(&offending.chars().take(EXAMPLE_CHARS).collect::<String>())
+                )?;
             }
         }
         Ok(())

@@ -17,14 +17,25 @@ pub struct Rules {
 impl Rules {
     pub fn run(self, out: &mut impl Write) -> io::Result<u8> {
         let unknown = |id| io::Error::other(format!("there is no rule `{id}`; `warden rules` lists them"));
-        let chosen = self.id.as_ref().map(|id| RULES.iter().find(|rule| rule.id == id).ok_or_else(|| unknown(id))).transpose()?;
+        let chosen = self
+            .id
+            .as_ref()
+            .map(|id| RULES.iter().find(|rule| rule.id == id).ok_or_else(|| unknown(id)))
+            .transpose()?;
         match chosen {
             None if self.json => write_json(out, &RULES)?,
             Some(rule) if self.json => write_json(out, rule)?,
-            None => RULES.iter().try_for_each(|rule| writeln!(out, "{:<20} {:<5}  {}", rule.id, rule.default, rule.summary))?,
+            None => RULES
+                .iter()
+                .try_for_each(|rule| writeln!(out, "{:<20} {:<5}  {}", rule.id, rule.default, rule.summary))?,
             Some(rule) => {
                 writeln!(out, "{} (default: {})\n\n{}.\n{}", rule.id, rule.default, rule.summary, rule.explanation)?;
-                writeln!(out, "\nFires on:\n  {}\n\nSilent on:\n  {}", rule.fires.join("\n  "), rule.silent.join("\n  "))?;
+                writeln!(
+                    out,
+                    "\nFires on:\n  {}\n\nSilent on:\n  {}",
+                    rule.fires.join("\n  "),
+                    rule.silent.join("\n  ")
+                )?;
             }
         }
         Ok(0)

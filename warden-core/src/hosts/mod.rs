@@ -55,7 +55,8 @@ impl Guard {
             Ok(event) => event,
             Err(error) => return fault(format!("the event is not JSON: {error}"), false),
         };
-        let helper = ["agent_id", "agent_type"].iter().any(|key| event.get(key).is_some_and(|marker| !marker.is_null()));
+        let helper =
+            ["agent_id", "agent_type"].iter().any(|key| event.get(key).is_some_and(|marker| !marker.is_null()));
         let request = match format {
             Format::Claude => claude::request(event),
             Format::Opencode => opencode::request(event).map(Some),
@@ -81,7 +82,10 @@ impl Guard {
 /// The call in an event that has the tool's name and its input under these keys.
 fn tool_call(mut event: Value, name_key: &str, input_key: &str) -> Result<Request, RequestError> {
     let input = event.get_mut(input_key).map(Value::take).unwrap_or_default();
-    let name = event.get(name_key).and_then(Value::as_str).ok_or_else(|| RequestError(format!("the event has no `{name_key}`")))?;
+    let name = event
+        .get(name_key)
+        .and_then(Value::as_str)
+        .ok_or_else(|| RequestError(format!("the event has no `{name_key}`")))?;
     let cwd = match event.get("cwd") {
         None | Some(Value::Null) => ".",
         Some(cwd) => cwd.as_str().ok_or_else(|| RequestError("the event's `cwd` is not text".into()))?,

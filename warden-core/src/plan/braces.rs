@@ -12,7 +12,9 @@ pub fn expand(pieces: Vec<Piece>) -> Option<Vec<Vec<Piece>>> {
         return Some(vec![pieces]);
     }
     // An empty piece still counts, as in `''{a,b}`, so each gets a stand-in letter.
-    let letters = pieces.iter().flat_map(|piece| piece.text.chars().chain(piece.text.is_empty().then_some('\0')).map(|c| (c, piece.origin)));
+    let letters = pieces
+        .iter()
+        .flat_map(|piece| piece.text.chars().chain(piece.text.is_empty().then_some('\0')).map(|c| (c, piece.origin)));
     let (mut pending, mut done, mut work) = (vec![letters.collect::<Vec<_>>()], Vec::new(), 0);
     while let Some(word) = pending.pop() {
         let Some((open, close, choices)) = first_group(&word)? else {
@@ -47,8 +49,12 @@ fn first_group(word: &[Letter]) -> Option<Option<Group>> {
             '}' => {
                 let Some(mut cuts) = open.pop() else { continue };
                 cuts.push(at);
-                let is_sequence = |start: &usize| at - start < 64 && word.get(start + 1..at).is_some_and(|inside| sequence(&text(inside)).is_some());
-                if (cuts.len() > 2 || cuts.first().is_some_and(is_sequence)) && found.as_ref().is_none_or(|found| cuts < *found) {
+                let is_sequence = |start: &usize| {
+                    at - start < 64 && word.get(start + 1..at).is_some_and(|inside| sequence(&text(inside)).is_some())
+                };
+                if (cuts.len() > 2 || cuts.first().is_some_and(is_sequence))
+                    && found.as_ref().is_none_or(|found| cuts < *found)
+                {
                     found = Some(cuts);
                 }
             }
@@ -68,12 +74,15 @@ fn first_group(word: &[Letter]) -> Option<Option<Group>> {
 
 fn sequence(inside: &str) -> Option<impl Iterator<Item = String> + use<>> {
     let mut parts = inside.split("..");
-    let (from, to, step) = (parts.next()?, parts.next()?, parts.next().map_or(Some(1), |step| step.parse::<i32>().ok())?);
-    let letter = |end: &str| end.parse::<char>().ok().filter(char::is_ascii_alphabetic).map(|c| i64::from(u32::from(c)));
+    let (from, to, step) =
+        (parts.next()?, parts.next()?, parts.next().map_or(Some(1), |step| step.parse::<i32>().ok())?);
+    let letter =
+        |end: &str| end.parse::<char>().ok().filter(char::is_ascii_alphabetic).map(|c| i64::from(u32::from(c)));
     let number = |end: &str| end.parse::<i32>().ok().map(i64::from);
     let are_letters = letter(from).is_some();
     let (first, last) = if are_letters { letter(from).zip(letter(to))? } else { number(from).zip(number(to))? };
-    let width = if [from, to].iter().any(|end| end.len() > 1 && end.starts_with('0')) { from.len().max(to.len()) } else { 0 };
+    let width =
+        if [from, to].iter().any(|end| end.len() > 1 && end.starts_with('0')) { from.len().max(to.len()) } else { 0 };
     let step = i64::from(step).abs().max(1) * if last < first { -1 } else { 1 };
     Some((0..=(last - first) / step).map(move |n| match first + n * step {
         code if are_letters => u8::try_from(code).map(char::from).unwrap_or_default().into(),

@@ -24,7 +24,12 @@ impl Walker<'_> {
                 self.exited |= name.text == "exit";
                 return Some(Status::Leaves);
             }
-            "cd" | "pushd" => return Some(self.enter(rest.iter().find(|word| !word.text.starts_with('-') || word.text == "-"), name.text == "pushd")),
+            "cd" | "pushd" => {
+                return Some(self.enter(
+                    rest.iter().find(|word| !word.text.starts_with('-') || word.text == "-"),
+                    name.text == "pushd",
+                ));
+            }
             "popd" => {
                 let folder = shell.pushed_folders.first().map_or_else(|| ".".into(), Arg::from);
                 shell.pushed_folders.drop_first_mut();
@@ -33,7 +38,8 @@ impl Walker<'_> {
             "export" | "declare" | "typeset" | "local" | "readonly" => {
                 let exports = (name.text == "export" && !has_flag('n')) || has_flag('x');
                 for operand in operands() {
-                    let (variable, value) = operand.split_once('=').map_or((operand, None), |(name, value)| (name, Some(value)));
+                    let (variable, value) =
+                        operand.split_once('=').map_or((operand, None), |(name, value)| (name, Some(value)));
                     value.into_iter().for_each(|value| shell.variables.set(variable, [value.into()]));
                     if exports {
                         shell.variables.export(variable);
@@ -48,16 +54,24 @@ impl Walker<'_> {
             "set" => self.set(rest),
             "shift" => {
                 let count = operands().next().and_then(|count| count.parse().ok()).unwrap_or(1_usize);
-                let shifted = |all: &[String]| all.iter().take(1).chain(all.iter().skip(count.saturating_add(1))).cloned().collect();
+                let shifted = |all: &[String]| {
+                    all.iter().take(1).chain(all.iter().skip(count.saturating_add(1))).cloned().collect()
+                };
                 shell.arguments = shell.arguments.as_deref().map(shifted);
             }
             "read" | "mapfile" | "readarray" | "getopts" => self.read(operands().collect()),
             "printf" if texts().next() == Some("-v") => {
-                let (_, text) = self.capture(|walker| walker.invoke(site, words.iter().take(1).chain(rest.iter().skip(2)).cloned().collect()));
+                let (_, text) = self.capture(|walker| {
+                    walker.invoke(site, words.iter().take(1).chain(rest.iter().skip(2)).cloned().collect())
+                });
                 self.state.shell.variables.set(texts().nth(1)?, [text]);
             }
-            "alias" => operands().filter_map(|pair| pair.split_once('=')).for_each(|(name, text)| shell.aliases.insert_mut(name.into(), text.into())),
-            "trap" => operands().next().filter(|text| *text != "-").into_iter().for_each(|text| self.set_trap(site, text)),
+            "alias" => operands()
+                .filter_map(|pair| pair.split_once('='))
+                .for_each(|(name, text)| shell.aliases.insert_mut(name.into(), text.into())),
+            "trap" => {
+                operands().next().filter(|text| *text != "-").into_iter().for_each(|text| self.set_trap(site, text))
+            }
             "eval" => {
                 let text = texts().collect::<Vec<_>>().join(" ");
                 let read = self.state.world.with_files_read(&text);
@@ -99,7 +113,9 @@ impl Walker<'_> {
 
     fn set(&mut self, words: &[Arg]) {
         let mut rest = words;
-        while let Some((flag, after)) = rest.split_first().filter(|(flag, _)| flag.text.starts_with(['-', '+']) && flag.text != "--") {
+        while let Some((flag, after)) =
+            rest.split_first().filter(|(flag, _)| flag.text.starts_with(['-', '+']) && flag.text != "--")
+        {
             let named = after.first().filter(|_| flag.text.ends_with('o'));
             if flag.text.contains('e') || named.is_some_and(|name| name.text == "errexit") {
                 self.state.shell.exits_on_error = flag.text.starts_with('-');
@@ -113,7 +129,10 @@ impl Walker<'_> {
 
     /// A loop around `read` is walked once, so a single variable stands for every line.
     fn read(&mut self, operands: Vec<&str>) {
-        let is_name = |text: &&str| text.starts_with(|c: char| c.is_alphabetic() || c == '_') && text.chars().all(|c| c.is_alphanumeric() || c == '_');
+        let is_name = |text: &&str| {
+            text.starts_with(|c: char| c.is_alphabetic() || c == '_')
+                && text.chars().all(|c| c.is_alphanumeric() || c == '_')
+        };
         let names: Vec<_> = operands.into_iter().filter(is_name).collect();
         let (world, input) = (&self.state.world, self.context.stdin.as_deref().unwrap_or_default());
         let lines: Vec<String> = input.split(['\n', '\0']).filter(|line| !line.is_empty()).map(Into::into).collect();

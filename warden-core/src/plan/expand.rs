@@ -38,7 +38,10 @@ fn joined(pieces: &[Piece]) -> String {
 }
 
 fn as_pattern(pieces: &[Piece]) -> String {
-    pieces.iter().map(|piece| if piece.origin == Origin::Quoted { pattern::escape(&piece.text) } else { piece.text.clone() }).collect()
+    pieces
+        .iter()
+        .map(|piece| if piece.origin == Origin::Quoted { pattern::escape(&piece.text) } else { piece.text.clone() })
+        .collect()
 }
 
 impl Walker<'_> {
@@ -66,20 +69,29 @@ impl Walker<'_> {
             let made = fields.split_at_mut(start).1;
             self.spend(0, made.len() * 64, word.span);
             made.iter_mut().for_each(|field| field.span = Some(word.span));
-            if let [only] = made && (only.glob.is_some() || !hidden::is_known(&only.text)) {
-                only.spelling = Some(word.span.of(&self.context.text.source)).filter(|text| hidden::is_known(text)).map(Into::into);
+            if let [only] = made
+                && (only.glob.is_some() || !hidden::is_known(&only.text))
+            {
+                only.spelling =
+                    Some(word.span.of(&self.context.text.source)).filter(|text| hidden::is_known(text)).map(Into::into);
             }
         }
         fields
     }
 
     fn split(&self, pieces: Vec<Piece>, fields: &mut Vec<Arg>) {
-        let separators = self.state.shell.variables.get("IFS").and_then(<[String]>::first).map_or(" \t\n", String::as_str);
+        let separators =
+            self.state.shell.variables.get("IFS").and_then(<[String]>::first).map_or(" \t\n", String::as_str);
         let mut field: Vec<Piece> = Vec::new();
         let mut finish = |field: &mut Vec<Piece>| {
-            let has_wildcard = field.iter().any(|piece| piece.origin != Origin::Quoted && pattern::has_wildcard(&piece.text));
+            let has_wildcard =
+                field.iter().any(|piece| piece.origin != Origin::Quoted && pattern::has_wildcard(&piece.text));
             if !field.is_empty() {
-                fields.push(Arg { text: joined(field), glob: has_wildcard.then(|| as_pattern(field)), ..Default::default() });
+                fields.push(Arg {
+                    text: joined(field),
+                    glob: has_wildcard.then(|| as_pattern(field)),
+                    ..Default::default()
+                });
             }
             field.clear();
         };
@@ -101,9 +113,16 @@ impl Walker<'_> {
     }
 
     fn expand_tilde(&self, pieces: &mut Vec<Piece>) {
-        let Some(first) = pieces.first_mut().filter(|first| first.origin == Origin::Bare && first.text.contains('~')) else { return };
+        let Some(first) = pieces.first_mut().filter(|first| first.origin == Origin::Bare && first.text.contains('~'))
+        else {
+            return;
+        };
         // bash also expands it after the `=` of a word that looks like an assignment, as in `dd of=~/x`.
-        let key = first.text.split_once("=~").filter(|(key, _)| key.chars().all(char::is_alphanumeric)).map_or(0, |(key, _)| key.len() + 1);
+        let key = first
+            .text
+            .split_once("=~")
+            .filter(|(key, _)| key.chars().all(char::is_alphanumeric))
+            .map_or(0, |(key, _)| key.len() + 1);
         let (key, path) = first.text.split_at(key);
         let Some(path) = path.strip_prefix('~') else { return };
         let (user, rest) = path.split_at(path.find('/').unwrap_or(path.len()));
@@ -127,9 +146,12 @@ impl Walker<'_> {
         for part in parts {
             let start = pieces.len();
             match part {
-                Part::Text { text, quoted } => pieces.push(Piece { text: text.clone(), origin: if *quoted { Origin::Quoted } else { Origin::Bare } }),
+                Part::Text { text, quoted } => pieces
+                    .push(Piece { text: text.clone(), origin: if *quoted { Origin::Quoted } else { Origin::Bare } }),
                 Part::Parameter { name, form, quoted } => self.parameter(name, form, *quoted, &mut pieces),
-                Part::Output { script, quoted } => pieces.push(Piece::value(self.output_of(script).trim_end_matches('\n').into(), *quoted)),
+                Part::Output { script, quoted } => {
+                    pieces.push(Piece::value(self.output_of(script).trim_end_matches('\n').into(), *quoted))
+                }
                 Part::Process { script, input } => {
                     let stdin = (!input).then(|| hidden::unknown().into()).or(self.context.stdin.clone());
                     let output = self.within(|context| context.stdin = stdin, |walker| walker.output_of(script));
@@ -165,7 +187,9 @@ impl Walker<'_> {
             "BASH_SOURCE" => self.variable("0"),
             // Some number, which must not be taken for any path at all.
             "$" | "!" | "?" | "RANDOM" => Some(vec![format!("0{}", hidden::UNKNOWN)]),
-            _ if let Ok(position) = name.parse::<usize>() => Some(shell.arguments.as_ref()?.get(position).cloned().into_iter().collect()),
+            _ if let Ok(position) = name.parse::<usize>() => {
+                Some(shell.arguments.as_ref()?.get(position).cloned().into_iter().collect())
+            }
             _ if SECRET_NAMES.iter().any(|mark| name.contains(mark)) || name == "OLDPWD" => None,
             _ => self.state.world.environment().get(name).map(|value| vec![value.into()]),
         }
@@ -174,15 +198,24 @@ impl Walker<'_> {
     fn parameter(&mut self, name: &str, form: &Form, quoted: bool, pieces: &mut Vec<Piece>) {
         let values = self.variable(name);
         let is_list = matches!(form, Form::All) || name == "@" || name == "*";
-        let first = values.as_ref().map_or_else(hidden::unknown, |values| if is_list { values.join(" ") } else { values.first().cloned().unwrap_or_default() });
+        let first = values.as_ref().map_or_else(hidden::unknown, |values| {
+            if is_list { values.join(" ") } else { values.first().cloned().unwrap_or_default() }
+        });
         let is_workable = hidden::is_known(&first) && first.len() <= TRIMMED_BYTES;
         let text = match form {
-            Form::Plain | Form::All if is_list && name != "*" && let Some(values) = values => {
+            Form::Plain | Form::All
+                if is_list
+                    && name != "*"
+                    && let Some(values) = values =>
+            {
                 let boundary = || Piece { text: " ".into(), origin: Origin::Boundary };
-                return pieces.extend(values.into_iter().flat_map(|value| [boundary(), Piece::value(value, quoted)]).skip(1));
+                return pieces
+                    .extend(values.into_iter().flat_map(|value| [boundary(), Piece::value(value, quoted)]).skip(1));
             }
             Form::Plain | Form::All => first,
-            Form::Element(position) => values.map_or_else(hidden::unknown, |values| values.into_iter().nth(*position).unwrap_or_default()),
+            Form::Element(position) => {
+                values.map_or_else(hidden::unknown, |values| values.into_iter().nth(*position).unwrap_or_default())
+            }
             Form::Default { word, if_empty, assign } => {
                 let default = self.text_of(word);
                 let is_unset = values.is_none_or(|values| values.is_empty()) || (*if_empty && first.is_empty());
@@ -204,7 +237,12 @@ impl Walker<'_> {
                 _ => self.state.world.derived_from(&first),
             },
             Form::Replace { pattern, with, all } => match (self.pattern_of(pattern), self.text_of(with)) {
-                (old, new) if is_workable && !old.is_empty() && !old.contains(['*', '?', '[', '\\', '#', '%']) && new.len() <= TRIMMED_BYTES => {
+                (old, new)
+                    if is_workable
+                        && !old.is_empty()
+                        && !old.contains(['*', '?', '[', '\\', '#', '%'])
+                        && new.len() <= TRIMMED_BYTES =>
+                {
                     first.replacen(&old, &new, if *all { usize::MAX } else { 1 })
                 }
                 _ => self.state.world.derived_from(&first),
@@ -216,6 +254,8 @@ impl Walker<'_> {
 
 fn trim<'t>(text: &'t str, glob: &str, suffix: bool, longest: bool) -> &'t str {
     let cuts = (0..=text.len()).filter_map(|at| text.split_at_checked(at));
-    let mut rests = cuts.filter(|(start, end)| pattern::matches(glob, if suffix { end } else { start })).map(|(start, end)| if suffix { start } else { end });
+    let mut rests = cuts
+        .filter(|(start, end)| pattern::matches(glob, if suffix { end } else { start }))
+        .map(|(start, end)| if suffix { start } else { end });
     if longest == suffix { rests.next() } else { rests.next_back() }.unwrap_or(text)
 }

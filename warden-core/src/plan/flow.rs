@@ -68,13 +68,17 @@ impl Walker<'_> {
 
     pub(super) fn command(&mut self, command: &Command) -> Status {
         let commands = usize::from(matches!(&command.kind, Kind::Simple { words, .. } if !words.is_empty()));
+        self.commands_on_line += if self.context.text.anchor.is_none() { commands } else { 0 };
         if !self.spend(commands, command.span.end.saturating_sub(command.span.start).min(64), command.span) {
             return Status::Likely;
         }
-        self.within(|context| context.depth += 1, |walker| match &command.kind {
-            Kind::Simple { assignments, words } => walker.simple(command, assignments, words),
-            _ => walker.redirected(command, |walker| walker.compound(&command.kind)),
-        })
+        self.within(
+            |context| context.depth += 1,
+            |walker| match &command.kind {
+                Kind::Simple { assignments, words } => walker.simple(command, assignments, words),
+                _ => walker.redirected(command, |walker| walker.compound(&command.kind)),
+            },
+        )
     }
 
     fn compound(&mut self, kind: &Kind) -> Status {
@@ -102,13 +106,16 @@ impl Walker<'_> {
 
     fn pipeline(&mut self, commands: &Script) -> Status {
         let Some((last, before)) = commands.split_last() else { return Status::Likely };
-        self.within(|_| {}, |walker| {
-            for command in before {
-                let output = walker.capture(|walker| walker.subshell(|walker| walker.command(command))).1;
-                (walker.context.stdin, walker.context.piped) = (Some(output.into()), true);
-            }
-            walker.subshell(|walker| walker.command(last))
-        })
+        self.within(
+            |_| {},
+            |walker| {
+                for command in before {
+                    let output = walker.capture(|walker| walker.subshell(|walker| walker.command(command))).1;
+                    (walker.context.stdin, walker.context.piped) = (Some(output.into()), true);
+                }
+                walker.subshell(|walker| walker.command(last))
+            },
+        )
     }
 
     fn chain(&mut self, links: &[(Joint, Command)]) -> Status {
@@ -118,9 +125,11 @@ impl Walker<'_> {
             if *joint == Joint::Or && status != Status::Leaves {
                 let worked = End { state: self.state.clone(), status: Status::Likely, expected: self.undo.is_none() };
                 self.state = self.undo.take().unwrap_or(previous);
-                let handled = self.alternative(status != Status::Succeeds, !worked.expected, |walker| walker.command(command));
+                let handled =
+                    self.alternative(status != Status::Succeeds, !worked.expected, |walker| walker.command(command));
                 let leaves = handled.as_ref().is_none_or(|end| end.status == Status::Leaves);
-                status = self.choose((status != Status::Fails || leaves).then_some(worked).into_iter().chain(handled).collect());
+                status = self
+                    .choose((status != Status::Fails || leaves).then_some(worked).into_iter().chain(handled).collect());
                 continue;
             }
             let (undo, exited) = (self.undo.take(), self.exited);
@@ -168,7 +177,8 @@ impl Walker<'_> {
         let Some(chosen) = ends.next() else { return Status::Likely };
         self.state = chosen.state;
         self.exited &= chosen.status == Status::Leaves;
-        ends.filter(|end| end.status != Status::Leaves).for_each(|end| self.state.shell.variables.blur(&end.state.shell.variables));
+        ends.filter(|end| end.status != Status::Leaves)
+            .for_each(|end| self.state.shell.variables.blur(&end.state.shell.variables));
         if sure || chosen.status == Status::Leaves { chosen.status } else { Status::Likely }
     }
 
@@ -178,7 +188,9 @@ impl Walker<'_> {
             let before = self.state.clone();
             let status = self.branch(open, |walker| walker.script(condition));
             let failed = self.undo.take().unwrap_or(before);
-            ends.extend(self.alternative(open && status != Status::Fails, status != Status::Doubtful, |walker| walker.script(body)));
+            ends.extend(self.alternative(open && status != Status::Fails, status != Status::Doubtful, |walker| {
+                walker.script(body)
+            }));
             open &= status != Status::Succeeds;
             self.state = failed;
         }
@@ -191,7 +203,8 @@ impl Walker<'_> {
         let (mut ends, mut open) = (Vec::new(), true);
         for (patterns, body) in arms {
             let patterns: Vec<_> = patterns.iter().map(|word| self.pattern_of(&word.parts)).collect();
-            let known = hidden::is_known(&subject) && patterns.iter().all(|glob| hidden::is_known(glob) && !glob.contains('('));
+            let known =
+                hidden::is_known(&subject) && patterns.iter().all(|glob| hidden::is_known(glob) && !glob.contains('('));
             let matches = patterns.iter().any(|glob| glob == "*" || (known && pattern::matches(glob, &subject)));
             let before = self.state.clone();
             ends.extend(self.alternative(open && (matches || !known), true, |walker| walker.script(body)));

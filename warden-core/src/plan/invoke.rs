@@ -54,7 +54,8 @@ impl Walker<'_> {
     }
 
     fn assign(&mut self, assignment: &Assignment) {
-        let mut values = if assignment.append { self.variable(&assignment.name).unwrap_or_default() } else { Vec::new() };
+        let mut values =
+            if assignment.append { self.variable(&assignment.name).unwrap_or_default() } else { Vec::new() };
         match &assignment.value {
             Assigned::Text(word) => values = vec![values.concat() + &self.text_of(&word.parts)],
             Assigned::Array(words) => values.extend(self.values_of(words)),
@@ -76,15 +77,22 @@ impl Walker<'_> {
             programs::run(call);
         });
         let (mut status, is_single) = (outcome.status, outcome.runs.len() == 1);
-        self.within(|context| context.depth += 1, |walker| {
-            for run in outcome.runs {
-                let ended = match &outcome.stdout {
-                    Some(_) => walker.capture(|walker| walker.start(site, run)).0,
-                    None => walker.start(site, run),
-                };
-                status = if outcome.status == Status::Likely && outcome.stdout.is_none() && is_single { ended } else { status };
-            }
-        });
+        self.within(
+            |context| context.depth += 1,
+            |walker| {
+                for run in outcome.runs {
+                    let ended = match &outcome.stdout {
+                        Some(_) => walker.capture(|walker| walker.start(site, run)).0,
+                        None => walker.start(site, run),
+                    };
+                    status = if outcome.status == Status::Likely && outcome.stdout.is_none() && is_single {
+                        ended
+                    } else {
+                        status
+                    };
+                }
+            },
+        );
         self.print(site, outcome.stdout.as_deref().unwrap_or_default());
         status
     }
@@ -134,7 +142,8 @@ impl Walker<'_> {
         }
         let line = (!in_file && !self.rehearsing).then(|| self.safer_line(site, &words, &outcome)).flatten();
         let instead = line.and_then(|line| self.rehearse(site, line, &before));
-        let origin = Rc::new(Origin { command: self.quoted(site), span: site.span.map(|span| self.place(span)), instead });
+        let origin =
+            Rc::new(Origin { command: self.quoted(site), span: site.span.map(|span| self.place(span)), instead });
         let step = |(effect, guessed)| Step { effect, world: before.clone(), origin: origin.clone(), guessed };
         self.steps.extend(outcome.effects.drain(..).map(step));
         outcome
@@ -166,7 +175,8 @@ impl Walker<'_> {
             [] => site.span?.of(source).into(),
             words => render(words)?,
         };
-        let kept = site.prefix.iter().flat_map(|prefix| prefix.0).filter(|set| !outcome.unset.contains(&set.name.as_str()));
+        let kept =
+            site.prefix.iter().flat_map(|prefix| prefix.0).filter(|set| !outcome.unset.contains(&set.name.as_str()));
         let command = kept.map(|set| set.span.of(source)).chain([command.as_str()]).collect::<Vec<_>>().join(" ");
         let commands = outcome.saves.iter().cloned().chain([Some(command)]).collect::<Option<Vec<_>>>()?;
         Some(commands.join(" && ")).filter(|line| hidden::is_known(line))

@@ -89,6 +89,7 @@ struct Walker<'a> {
     steps: Vec<Step>,
     /// On the line, and in script files. A vast script must not use up what the rest of the line needs.
     spent: [Spent; 2],
+    commands_on_line: usize,
     exited: bool,
     /// Whether the last command only exported variables.
     ends_with_export: bool,
@@ -124,11 +125,20 @@ impl<'a> Walker<'a> {
             line: action.line().unwrap_or_default(),
             origin: cwd,
             state: State { shell: Shell::new(cwd), world: world.clone() },
-            context: Context { text, stdin: None, piped: false, reachable: true, guessing: false, depth: 0, active: List::new() },
+            context: Context {
+                text,
+                stdin: None,
+                piped: false,
+                reachable: true,
+                guessing: false,
+                depth: 0,
+                active: List::new(),
+            },
             undo: None,
             sink: None,
             steps: Vec::new(),
             spent: Default::default(),
+            commands_on_line: 0,
             exited: false,
             ends_with_export: false,
             rehearsing: false,
@@ -141,19 +151,22 @@ impl<'a> Walker<'a> {
             Action::PowerShell(line) => self.whole_line(line, Dialect::PowerShell),
             action => drop(self.act(&invoke::Site::default(), Vec::new(), |call| tool_call(call, action))),
         }
-        Plan { steps: self.steps, is_compound: self.spent[0].commands > 1 }
+        Plan { steps: self.steps, is_compound: self.commands_on_line > 1 }
     }
 }
 
 /// The effects of a tool that takes no shell line.
 fn tool_call(call: &mut Call, action: &Action) {
     let resolve = |call: &Call, path: &Path| {
-        let in_home = path.strip_prefix("~").ok().zip(call.world.environment().home()).map(|(rest, home)| home.join(rest));
+        let in_home =
+            path.strip_prefix("~").ok().zip(call.world.environment().home()).map(|(rest, home)| home.join(rest));
         call.world.resolve(call.cwd, in_home.as_deref().unwrap_or(path))
     };
     match action {
         Action::Read(path) => call.effect(Effect::Read { path: resolve(call, path), exposure: Exposure::Shown }),
-        Action::Write { path, content } => call.replace(&resolve(call, path), content.as_deref().unwrap_or(&hidden::unknown())),
+        Action::Write { path, content } => {
+            call.replace(&resolve(call, path), content.as_deref().unwrap_or(&hidden::unknown()))
+        }
         Action::Edit { path, replacements } => {
             let path = resolve(call, path);
             let (old, replacements) = (call.world.text(&path), replacements.clone());

@@ -44,7 +44,11 @@ impl Walker<'_> {
                 }
                 RedirectKind::Output { stdout, append } => {
                     let names = self.values_of(std::slice::from_ref(&redirect.target));
-                    files.extend(names.iter().map(|name| (self.state.world.resolve(&self.state.shell.cwd, name), stdout, append)));
+                    files.extend(
+                        names
+                            .iter()
+                            .map(|name| (self.state.world.resolve(&self.state.shell.cwd, name), stdout, append)),
+                    );
                 }
                 RedirectKind::ToStderr => to_stderr = true,
                 RedirectKind::Descriptor => drop(self.text_of(&redirect.target.parts)),

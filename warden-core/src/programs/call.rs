@@ -6,8 +6,8 @@ use std::rc::Rc;
 use super::Variables;
 use crate::effect::{Effect, Exposure};
 use crate::shell::{self, Span};
-use crate::world::hidden::{self, Hidden};
 use crate::world::World;
+use crate::world::hidden::{self, Hidden};
 
 /// One word after expansion.
 #[derive(Clone, Default)]
@@ -177,7 +177,15 @@ impl Call<'_> {
     /// `text` as a shell script that this call starts with no arguments.
     pub fn script(&self, text: impl Into<String>) -> Script {
         let (text, cwd, variables) = (text.into(), self.cwd.into(), self.variables.inherited());
-        Script { text, arguments: Vec::new(), cwd, variables, dialect: Dialect::Shell, file: false, exits_on_error: false }
+        Script {
+            text,
+            arguments: Vec::new(),
+            cwd,
+            variables,
+            dialect: Dialect::Shell,
+            file: false,
+            exits_on_error: false,
+        }
     }
 
     pub fn resolve(&self, path: &str) -> PathBuf {
@@ -201,7 +209,8 @@ impl Call<'_> {
         let (mut text, mut paths) = (String::new(), Vec::new());
         for word in words {
             let costly = |hidden| matches!(hidden, Hidden::Lines { may_name_secrets: false, .. });
-            let names = if self.world.all_behind(&word.text).any(costly) { vec![word.text.clone()] } else { self.spread(word) };
+            let names =
+                if self.world.all_behind(&word.text).any(costly) { vec![word.text.clone()] } else { self.spread(word) };
             for name in names {
                 match name.as_str() {
                     "-" | "/dev/stdin" => text.push_str(&stdin()),

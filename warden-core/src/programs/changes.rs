@@ -12,7 +12,10 @@ use crate::{disk, kinds, patch};
 impl Call<'_> {
     /// Whether `path` is a file, and not a device or a place that is not known.
     fn announce_write(&mut self, path: &Path, text: &str) -> bool {
-        if ["/dev/stdout", "/dev/stderr", "/dev/tty", "/dev/fd/1", "/dev/fd/2"].iter().any(|screen| path == Path::new(screen)) {
+        if ["/dev/stdout", "/dev/stderr", "/dev/tty", "/dev/fd/1", "/dev/fd/2"]
+            .iter()
+            .any(|screen| path == Path::new(screen))
+        {
             self.expose(text, Exposure::Shown);
         } else if path.starts_with("/dev/tcp") {
             self.expose(text, Exposure::Sent);
@@ -26,7 +29,12 @@ impl Call<'_> {
     /// Puts `text` in the place of all that the file holds.
     pub fn replace(&mut self, path: &Path, text: &str) {
         let is_env = kinds::is_env_file(disk::name(path));
-        let keeps_old = || self.world.source(path).and_then(|path| disk::read_text(&path)).is_some_and(|old| text.contains(old.trim_end()));
+        let keeps_old = || {
+            self.world
+                .source(path)
+                .and_then(|path| disk::read_text(&path))
+                .is_some_and(|old| text.contains(old.trim_end()))
+        };
         if self.world.files_behind(text).iter().any(|source| source == path) || (is_env && keeps_old()) {
             return self.edit(path, text);
         }
@@ -44,9 +52,12 @@ impl Call<'_> {
 
     /// Overwriting a file with new content is deliberate, unless it is a `.env` file that git does not hold.
     pub(super) fn overwritten(&mut self, before: Option<Checkout>, path: &Path, with_new_content: bool) {
-        let Some((relative, before)) = before.and_then(|before| Some((before.repo.relative(path)?, before))) else { return };
+        let Some((relative, before)) = before.and_then(|before| Some((before.repo.relative(path)?, before))) else {
+            return;
+        };
         let tracked = || before.index.has(relative.as_ref());
-        let deliberate = if kinds::is_env_file(disk::name(path)) && !tracked() { false } else { with_new_content || !tracked() };
+        let deliberate =
+            if kinds::is_env_file(disk::name(path)) && !tracked() { false } else { with_new_content || !tracked() };
         self.discard(before, Pathspec::of([relative]), true, deliberate);
     }
 
@@ -118,7 +129,9 @@ pub fn patch(call: &mut Call) {
     let options = Options::parse(&call.words, 1, "i|input= d|directory= p|strip= o= r= F= dry-run", Style::Gnu);
     let text = match options.operand(0).filter(|_| call.program() == "apply_patch") {
         Some(envelope) => envelope.into(),
-        None => call.input(&options.value("input").or(options.operand(1)).map(Arg::from).into_iter().collect::<Vec<_>>()),
+        None => {
+            call.input(&options.value("input").or(options.operand(1)).map(Arg::from).into_iter().collect::<Vec<_>>())
+        }
     };
     if !options.has("dry-run") {
         call.apply_patch(&text, &call.resolve(options.value("directory").unwrap_or(".")));

@@ -121,7 +121,9 @@ fn extraneous(call: &Call, from: &Path, to: &Path, excluded: &[&str]) -> Vec<Pat
         let Some(folder) = pending.pop() else { break };
         for name in call.world.children(&to.join(&folder)) {
             let path = folder.join(&name);
-            let fits = |pattern| [&name, path.as_os_str()].iter().any(|text| crate::pattern::matches(pattern, &text.to_string_lossy()));
+            let fits = |pattern| {
+                [&name, path.as_os_str()].iter().any(|text| crate::pattern::matches(pattern, &text.to_string_lossy()))
+            };
             if excluded.iter().copied().any(fits) {
                 continue;
             }
@@ -142,13 +144,20 @@ pub fn archive(call: &mut Call) {
     if let Some(flags) = words.get_mut(1).filter(|flags| is_tar && !flags.text.starts_with('-')) {
         *flags = Arg::from(format!("-{}", flags.text));
     }
-    let options = Options::parse(&words, 1, if is_tar { "c|r|create f|file= C|directory= exclude= T= X=" } else { "x|exclude=" }, Style::Exact);
+    let options = Options::parse(
+        &words,
+        1,
+        if is_tar { "c|r|create f|file= C|directory= exclude= T= X=" } else { "x|exclude=" },
+        Style::Exact,
+    );
     if is_tar && !options.has("create") {
         return super::unseen(call);
     }
     let folder = call.resolve(options.value("directory").unwrap_or("."));
     let mut packed = String::new();
-    for name in options.operands_from(usize::from(!is_tar)).iter().flat_map(|word| call.spread(word)).collect::<Vec<_>>() {
+    for name in
+        options.operands_from(usize::from(!is_tar)).iter().flat_map(|word| call.spread(word)).collect::<Vec<_>>()
+    {
         let path = call.world.resolve(&folder, name);
         packed.push_str(&call.world.text(&path));
         call.effect(Effect::Read { path, exposure: Exposure::Copied });

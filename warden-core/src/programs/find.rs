@@ -1,5 +1,6 @@
 //! `find`: which files its expression picks, and what it does to them.
 
+use std::cmp::Ordering;
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
@@ -9,13 +10,24 @@ use crate::world::{FileKind, World, hidden};
 use crate::{disk, kinds, limits, pattern};
 
 /// Tests and options that take one value and that warden does not work out.
-const WITH_VALUE: &str = "-mtime -mmin -atime -amin -ctime -cmin -size -perm -user -group -uid -gid -links -inum -samefile \
+const WITH_VALUE: &str = "-atime -amin -ctime -cmin -perm -user -group -uid -gid -links -inum -samefile \
                           -regex -iregex -regextype -lname -ilname -xtype -fstype -printf -fprint -fprint0 -fls -anewer -cnewer";
 
 enum Test {
-    Name { pattern: String, whole_path: bool, fold: bool },
+    Name {
+        pattern: String,
+        whole_path: bool,
+        fold: bool,
+    },
     Kind(String),
     Empty,
+    /// A file's size or age, counted in `unit`s, against `+n`, `-n` or `n`.
+    Measure {
+        age: bool,
+        unit: u64,
+        sign: Ordering,
+        count: u64,
+    },
     Prune,
     /// The action with this number.
     Act(usize),
@@ -67,7 +79,13 @@ pub fn find(call: &mut Call) {
             Action::Print => call.print(found),
             Action::Delete => delete(call, &search, number, parser.selective),
             Action::Run(words) => {
-                let filled = |word: Arg| if word.text.contains("{}") { word.text.replace("{}", &found).into() } else { Arg { span: None, ..word } };
+                let filled = |word: Arg| {
+                    if word.text.contains("{}") {
+                        word.text.replace("{}", &found).into()
+                    } else {
+                        Arg { span: None, ..word }
+                    }
+                };
                 call.start_command(words.into_iter().map(filled).collect());
             }
         }
@@ -132,9 +150,17 @@ impl Parser<'_> {
                 let fold = word.starts_with("-i");
                 let pattern = if fold { self.value().to_lowercase() } else { self.value() };
                 self.selective |= pattern != "*";
-                if hidden::is_known(&pattern) { Test::Name { pattern, whole_path: !word.ends_with("name") || word == "-wholename", fold } } else { Test::Always(None) }
+                if hidden::is_known(&pattern) {
+                    Test::Name { pattern, whole_path: !word.ends_with("name") || word == "-wholename", fold }
+                } else {
+                    Test::Always(None)
+                }
             }
             "-type" => Test::Kind(self.value()),
+            "-size" | "-mtime" | "-mmin" => {
+                self.selective = true;
+                measure(&word, &self.value()).unwrap_or(Test::Always(None))
+            }
             "-mindepth" | "-maxdepth" => {
                 let depth = self.value().parse();
                 let bound = if word == "-mindepth" { &mut self.depths.0 } else { &mut self.depths.1 };
@@ -147,7 +173,8 @@ impl Parser<'_> {
             "-print" | "-print0" => self.act(Action::Print),
             "-delete" => self.act(Action::Delete),
             "-exec" | "-execdir" | "-ok" | "-okdir" => {
-                let words = self.words.by_ref().take_while(|word| word.text != ";" && word.text != "+").cloned().collect();
+                let words =
+                    self.words.by_ref().take_while(|word| word.text != ";" && word.text != "+").cloned().collect();
                 Test::All(vec![self.act(Action::Run(words)), Test::Always(None)])
             }
             word => {
@@ -159,6 +186,26 @@ impl Parser<'_> {
             }
         }
     }
+}
+
+fn measure(test: &str, value: &str) -> Option<Test> {
+    let sign = if value.starts_with('+') {
+        Ordering::Greater
+    } else if value.starts_with('-') {
+        Ordering::Less
+    } else {
+        Ordering::Equal
+    };
+    let digits = value.trim_start_matches(['+', '-']);
+    let (count, suffix) = digits.split_at(digits.find(|c: char| !c.is_ascii_digit()).unwrap_or(digits.len()));
+    let unit = match (test, suffix) {
+        ("-mtime", "") => 86_400,
+        ("-mmin", "") => 60,
+        ("-size", "") => 512,
+        ("-size", suffix) => 1 << (10 * ["c", "k", "M", "G"].iter().position(|known| *known == suffix)?),
+        _ => return None,
+    };
+    Some(Test::Measure { age: test != "-size", unit, sign, count: count.parse().ok()? })
 }
 
 /// One file under test, and what the expression has done with it so far.
@@ -177,8 +224,13 @@ impl Visit<'_> {
     fn holds(&mut self, test: &Test, mut sure: bool) -> Option<bool> {
         match test {
             Test::Name { pattern, whole_path, fold } => {
-                let text = if *whole_path { self.spelled } else { self.spelled.trim_end_matches('/').rsplit('/').next()? };
-                Some(if *fold { pattern::matches(pattern, &text.to_lowercase()) } else { pattern::matches(pattern, text) })
+                let text =
+                    if *whole_path { self.spelled } else { self.spelled.trim_end_matches('/').rsplit('/').next()? };
+                Some(if *fold {
+                    pattern::matches(pattern, &text.to_lowercase())
+                } else {
+                    pattern::matches(pattern, text)
+                })
             }
             Test::Kind(letters) => Some(letters.contains(match self.kind {
                 FileKind::File => 'f',
@@ -188,9 +240,20 @@ impl Visit<'_> {
             })),
             Test::Empty if self.kind == FileKind::Folder => Some(self.world.children(self.path).is_empty()),
             Test::Empty => std::fs::metadata(self.world.source(self.path)?).ok().map(|file| file.len() == 0),
+            Test::Measure { age, unit, sign, count } => {
+                let file = std::fs::symlink_metadata(self.world.source(self.path)?).ok()?;
+                let measured = if *age {
+                    file.modified().ok()?.elapsed().ok()?.as_secs() / unit
+                } else {
+                    file.len().div_ceil(*unit)
+                };
+                Some(measured.cmp(count) == *sign)
+            }
             Test::Prune | Test::Act(_) => {
+                // A test that is not worked out is not taken to be aimed at git's own files.
+                let counts = sure || !self.path.iter().any(|part| part == ".git");
                 self.pruned |= sure && matches!(test, Test::Prune);
-                self.picked |= matches!(test, Test::Act(number) if *number == self.action);
+                self.picked |= counts && matches!(test, Test::Act(number) if *number == self.action);
                 Some(true)
             }
             Test::Always(answer) => *answer,
@@ -214,7 +277,8 @@ impl Visit<'_> {
 impl Search {
     /// The files that may reach an action, spelled as find prints them.
     fn list(&self, world: &World, action: usize) -> Option<Vec<String>> {
-        let mut pending: Vec<_> = self.roots.iter().map(|root| (root.clone(), world.locate(&self.cwd, root), 0)).collect();
+        let mut pending: Vec<_> =
+            self.roots.iter().map(|root| (root.clone(), world.locate(&self.cwd, root), 0)).collect();
         pending.iter().all(|root| hidden::is_known(&root.1.to_string_lossy())).then_some(())?;
         let mut found = Vec::new();
         for _ in 0..limits::EXPANSION {
@@ -225,9 +289,15 @@ impl Search {
                 visit.holds(&self.test, true);
             }
             // Nothing in these is anyone's work, and they can be vast.
-            let vast = || kinds::is_dependency_folder(&path) || kinds::is_cache_folder(disk::name(&path)) || path.ends_with(".git/objects");
+            let vast = || {
+                kinds::is_dependency_folder(&path)
+                    || kinds::is_cache_folder(disk::name(&path))
+                    || path.ends_with(".git/objects")
+            };
             if kind == FileKind::Folder && !visit.pruned && depth < self.depths.1 && (depth == 0 || !vast()) {
-                let child = |name: std::ffi::OsString| (format!("{}/{}", spelled.trim_end_matches('/'), name.display()), path.join(name), depth + 1);
+                let child = |name: std::ffi::OsString| {
+                    (format!("{}/{}", spelled.trim_end_matches('/'), name.display()), path.join(name), depth + 1)
+                };
                 pending.extend(world.children(&path).into_iter().rev().map(child));
             }
             found.extend(visit.picked.then(|| spelled.clone()));

@@ -9,7 +9,8 @@ use crate::world::{Head, hidden};
 
 const GH: &str = "R|repo= X|method= H|header= f|raw-field|field= F|typed-field|body-file= input= q|jq= t|title|template|subject= \
                   b|body= hostname= json= c|comment= A|author-email= match-head-commit= B|base= l|label= h|help";
-const GRAPHQL_MERGES: &[&str] = &["mergePullRequest", "enablePullRequestAutoMerge", "enqueuePullRequest", "mergeBranch", "mergeRequestAccept"];
+const GRAPHQL_MERGES: &[&str] =
+    &["mergePullRequest", "enablePullRequestAutoMerge", "enqueuePullRequest", "mergeBranch", "mergeRequestAccept"];
 const GRAPHQL_DELETIONS: &[&str] = &["deleteRef", "deleteBranchProtectionRule", "deleteRepositoryRuleset"];
 
 fn act(call: &mut Call, act: ForgeAct, what: impl Into<String>) {
@@ -32,10 +33,13 @@ pub fn gh(call: &mut Call) {
     }
     match options.texts().as_slice() {
         ["pr", "merge", ..] if !is_set(&options, "disable-auto") => act(call, ForgeAct::Merge, "a pull request"),
-        ["pr", "close", ..] if is_set(&options, "delete-branch") || options.has("d") => push(call, &hidden::unknown(), PushMode::Delete),
+        ["pr", "close", ..] if is_set(&options, "delete-branch") || options.has("d") => {
+            push(call, &hidden::unknown(), PushMode::Delete)
+        }
         ["pr", "checkout", request, ..] | ["co", request, ..] => {
             let Some(mut checkout) = call.world.checkout_at(call.cwd) else { return };
-            let branch = options.value("body").or(options.value("branch")).map_or_else(|| format!("pull/{request}"), Into::into);
+            let branch =
+                options.value("body").or(options.value("branch")).map_or_else(|| format!("pull/{request}"), Into::into);
             checkout.set_ref(&format!("refs/heads/{branch}"), checkout.tip());
             checkout.set_head(Head::Branch(branch));
             call.world.store(&checkout);
@@ -43,10 +47,13 @@ pub fn gh(call: &mut Call) {
             call.effect(Effect::ChangeCheckout(checkout.repo));
         }
         ["repo", "clone", source, rest @ ..] => {
-            let words = ["git", "clone", source].into_iter().chain(rest.first().copied().filter(|name| !name.starts_with('-')));
+            let words =
+                ["git", "clone", source].into_iter().chain(rest.first().copied().filter(|name| !name.starts_with('-')));
             call.start_command(words.map(Arg::from).collect());
         }
-        ["repo", "sync", _, ..] if options.has("force") => push(call, options.value("body").unwrap_or("main"), PushMode::Force),
+        ["repo", "sync", _, ..] if options.has("force") => {
+            push(call, options.value("body").unwrap_or("main"), PushMode::Force)
+        }
         ["repo", "delete", ..] => act(call, ForgeAct::Destroy, "a repository"),
         ["release", "delete", ..] => act(call, ForgeAct::Destroy, "a release"),
         ["gist", "create", ..] => send(call, options.operands_from(2)),
@@ -91,7 +98,8 @@ fn api(call: &mut Call, options: &Options, endpoint: &str) {
 /// A call to GitHub's or GitLab's web API.
 pub fn request(call: &mut Call, method: &str, endpoint: &str, body: &str) {
     let path = endpoint.split(['?', '#']).next().unwrap_or(endpoint).trim_matches('/');
-    let parts: Vec<_> = path.split('/').skip_while(|part| !["repos", "projects", "orgs", "graphql"].contains(part)).collect();
+    let parts: Vec<_> =
+        path.split('/').skip_while(|part| !["repos", "projects", "orgs", "graphql"].contains(part)).collect();
     let below = match parts.as_slice() {
         ["graphql"] if body.contains("mutation") => {
             let names = |any: &[&str]| body.split(|c: char| !c.is_alphanumeric()).any(|word| any.contains(&word));
@@ -103,7 +111,14 @@ pub fn request(call: &mut Call, method: &str, endpoint: &str, body: &str) {
             return;
         }
         // One unknown word may stand for both the owner and the name.
-        ["repos", both, below @ ..] if !hidden::is_known(both) && below.first().is_none_or(|next| ["pulls", "git", "branches", "releases", "merges"].contains(next)) => below,
+        ["repos", both, below @ ..]
+            if !hidden::is_known(both)
+                && below
+                    .first()
+                    .is_none_or(|next| ["pulls", "git", "branches", "releases", "merges"].contains(next)) =>
+        {
+            below
+        }
         ["repos", _, _, below @ ..] | ["projects", _, below @ ..] => below,
         ["orgs", _, below @ ..] if below.first() == Some(&"rulesets") => below,
         _ => return,
@@ -114,9 +129,13 @@ pub fn request(call: &mut Call, method: &str, endpoint: &str, body: &str) {
         ("POST", ["merges"]) => act(call, ForgeAct::Merge, "a branch"),
         ("DELETE", []) => act(call, ForgeAct::Destroy, "a repository"),
         ("DELETE", ["releases", _]) => act(call, ForgeAct::Destroy, "a release"),
-        ("DELETE", ["git", "refs", ..] | ["repository", "branches" | "tags" | "merged_branches", ..]) => act(call, ForgeAct::Destroy, "a ref"),
+        ("DELETE", ["git", "refs", ..] | ["repository", "branches" | "tags" | "merged_branches", ..]) => {
+            act(call, ForgeAct::Destroy, "a ref")
+        }
         ("DELETE", ["rulesets" | "protected_branches", ..]) => act(call, ForgeAct::Destroy, "a branch's protection"),
-        ("DELETE", ["branches", rest @ ..]) if rest.contains(&"protection") => act(call, ForgeAct::Destroy, "a branch's protection"),
+        ("DELETE", ["branches", rest @ ..]) if rest.contains(&"protection") => {
+            act(call, ForgeAct::Destroy, "a branch's protection")
+        }
         ("PATCH", ["git", "refs", "heads", branch @ ..]) => {
             let forced = body.replace(['"', ' '], "").replace(':', "=").contains("force=true");
             push(call, &branch.join("/"), if forced { PushMode::Force } else { PushMode::FastForward });
@@ -126,8 +145,15 @@ pub fn request(call: &mut Call, method: &str, endpoint: &str, body: &str) {
 }
 
 pub fn az(call: &mut Call) {
-    let options = Options::parse(&call.words, 1, "status= id= title= description= organization|org= p|project= h|help", Style::Gnu);
-    let is_auto = |word: &Arg| word.text.len() > 5 && "--auto-complete".starts_with(word.text.split('=').next().unwrap_or_default());
+    let options = Options::parse(
+        &call.words,
+        1,
+        "status= id= title= description= organization|org= p|project= h|help",
+        Style::Gnu,
+    );
+    let is_auto = |word: &Arg| {
+        word.text.len() > 5 && "--auto-complete".starts_with(word.text.split('=').next().unwrap_or_default())
+    };
     let automatic = call.words.iter().position(is_auto).is_some_and(|at| {
         let value = call.word(at).split_once('=').map_or(call.word(at + 1), |split| split.1);
         !["false", "f", "no", "n", "0"].contains(&value.to_lowercase().as_str())
@@ -135,7 +161,9 @@ pub fn az(call: &mut Call) {
     let completed = options.value("status").is_some_and(|status| status.eq_ignore_ascii_case("completed"));
     match options.texts().as_slice() {
         _ if options.has("help") => {}
-        ["repos", "pr", "update" | "create", ..] if automatic || completed => act(call, ForgeAct::Merge, "a pull request"),
+        ["repos", "pr", "update" | "create", ..] if automatic || completed => {
+            act(call, ForgeAct::Merge, "a pull request")
+        }
         ["repos", "delete", ..] => act(call, ForgeAct::Destroy, "a repository"),
         ["repos", "ref", "delete", ..] => act(call, ForgeAct::Destroy, "a ref"),
         ["repos", "policy", "delete", ..] => act(call, ForgeAct::Destroy, "a branch's protection"),
@@ -168,11 +196,23 @@ pub fn tool(call: &mut Call, name: &str, input: &Value) {
     let name = name.to_lowercase().replace('-', "_");
     let is = |any: &[&str]| any.iter().any(|tool| name.ends_with(tool));
     let on_forge = ["github", "gitlab", "gitea", "forgejo", "bitbucket"].iter().any(|forge| name.contains(forge));
-    if is(&["merge_pull_request", "merge_merge_request", "accept_merge_request", "merge_pr", "auto_merge"]) && !name.contains("disable") {
+    if is(&["merge_pull_request", "merge_merge_request", "accept_merge_request", "merge_pr", "auto_merge"])
+        && !name.contains("disable")
+    {
         act(call, ForgeAct::Merge, "a pull request");
-    } else if is(&["delete_repository", "delete_repo", "delete_branch_protection"]) || (on_forge && is(&["delete_release", "delete_ref", "delete_tag", "delete_branch"])) {
-        act(call, ForgeAct::Destroy, format!("a {}", name.rsplit("delete_").next().unwrap_or_default().replace('_', " ")));
-    } else if let Some(branch) = input.get("branch").and_then(Value::as_str).filter(|_| is(&["push_files", "create_or_update_file", "delete_file"])) {
+    } else if is(&["delete_repository", "delete_repo", "delete_branch_protection"])
+        || (on_forge && is(&["delete_release", "delete_ref", "delete_tag", "delete_branch"]))
+    {
+        act(
+            call,
+            ForgeAct::Destroy,
+            format!("a {}", name.rsplit("delete_").next().unwrap_or_default().replace('_', " ")),
+        );
+    } else if let Some(branch) = input
+        .get("branch")
+        .and_then(Value::as_str)
+        .filter(|_| is(&["push_files", "create_or_update_file", "delete_file"]))
+    {
         push(call, branch.trim_start_matches("refs/heads/"), PushMode::FastForward);
     }
 }

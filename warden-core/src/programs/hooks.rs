@@ -11,13 +11,23 @@ use crate::{disk, kinds};
 /// Variables that turn a hook manager off when they are false.
 const ON_SWITCHES: &[&str] = &["HUSKY", "LEFTHOOK", "HK"];
 /// Variables that turn hooks off when they are set. `SKIP` is too common a name to mean that outside git.
-const OFF_SWITCHES: &[&str] =
-    &["HUSKY_SKIP_HOOKS", "LEFTHOOK_EXCLUDE", "OVERCOMMIT_DISABLE", "SKIP_SIMPLE_GIT_HOOKS", "PREK_SKIP", "HK_SKIP_STEPS", "SKIP"];
-const MANAGERS: &[&str] = &["lefthook", "husky", "pre-commit", "pre_commit", "prek", "overcommit", "hk", "simple-git-hooks"];
+const OFF_SWITCHES: &[&str] = &[
+    "HUSKY_SKIP_HOOKS",
+    "LEFTHOOK_EXCLUDE",
+    "OVERCOMMIT_DISABLE",
+    "SKIP_SIMPLE_GIT_HOOKS",
+    "PREK_SKIP",
+    "HK_SKIP_STEPS",
+    "SKIP",
+];
+const MANAGERS: &[&str] =
+    &["lefthook", "husky", "pre-commit", "pre_commit", "prek", "overcommit", "hk", "simple-git-hooks"];
 /// Programs that run a project's own scripts, any of which may commit or push.
-const TASK_RUNNERS: &[&str] = &["npm", "pnpm", "yarn", "bun", "make", "just", "task", "rake", "lerna", "turbo", "nx", "sh", "bash", "node"];
+const TASK_RUNNERS: &[&str] =
+    &["npm", "pnpm", "yarn", "bun", "make", "just", "task", "rake", "lerna", "turbo", "nx", "sh", "bash", "node"];
 /// What such a program may be asked to do with no commit in it.
-const SET_UP: &[&str] = &["ci", "i", "install", "add", "update", "up", "rebuild", "prune", "dedupe", "build", "test", "lint"];
+const SET_UP: &[&str] =
+    &["ci", "i", "install", "add", "update", "up", "rebuild", "prune", "dedupe", "build", "test", "lint"];
 const SHIPPING: &[&str] = &["release", "commit", "push", "publish", "version", "bump"];
 
 fn switched_off(variables: &Variables, for_git: bool) -> Vec<&'static str> {
@@ -46,7 +56,8 @@ pub fn other_program(call: &mut Call) {
     if call.has_word(&["--help", "-h"]) {
         return;
     }
-    if (MANAGERS.contains(&program.as_str()) || call.has_word(MANAGERS)) && call.has_word(&["uninstall", "--uninstall"]) {
+    if (MANAGERS.contains(&program.as_str()) || call.has_word(MANAGERS)) && call.has_word(&["uninstall", "--uninstall"])
+    {
         let manager = call.words.iter().position(|word| MANAGERS.iter().any(|name| word.text.ends_with(name)));
         if manager.is_some_and(|at| call.word(at + 1).ends_with("uninstall")) {
             call.effect(Effect::SkipHooks("uninstalling them".into()));
@@ -56,7 +67,11 @@ pub fn other_program(call: &mut Call) {
     if is_runner && call.has_word(&["--no-commit-hooks"]) {
         call.effect(Effect::SkipHooks("--no-commit-hooks".into()));
     }
-    let ships = || call.words.iter().any(|word| !word.text.starts_with('-') && SHIPPING.iter().any(|verb| word.text.contains(verb)));
+    let ships = || {
+        call.words
+            .iter()
+            .any(|word| !word.text.starts_with('-') && SHIPPING.iter().any(|verb| word.text.contains(verb)))
+    };
     let sets_up = || call.has_word(SET_UP) || call.words_from(1).iter().all(|word| word.text.starts_with('-'));
     if !switched_off(call.variables, false).is_empty() && if is_runner { !sets_up() } else { ships() } {
         check_variables(call, false);
@@ -70,7 +85,10 @@ pub fn are_own(world: &World, repo: &Repo, value: &str) -> bool {
         return true;
     }
     let Some(inside) = repo.relative(&folder).map(|path| path.to_string().to_lowercase()) else { return false };
-    let holds_hooks = world.children(&folder).iter().any(|name| kinds::HOOK_NAMES.contains(&disk::name(Path::new(name))));
-    let usual_name = inside.split('/').any(|part| ["hooks", "githooks", "git-hooks", "husky"].contains(&part.trim_start_matches('.')));
+    let holds_hooks =
+        world.children(&folder).iter().any(|name| kinds::HOOK_NAMES.contains(&disk::name(Path::new(name))));
+    let usual_name = inside
+        .split('/')
+        .any(|part| ["hooks", "githooks", "git-hooks", "husky"].contains(&part.trim_start_matches('.')));
     holds_hooks || (usual_name && !world.exists(&folder))
 }

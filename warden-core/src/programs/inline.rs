@@ -8,8 +8,22 @@ use crate::world::hidden;
 
 /// Calls that start a process, whatever they are called on.
 const STARTERS: &[&str] = &[
-    "system", "popen", "Popen", "check_call", "check_output", "getoutput", "getstatusoutput", "create_subprocess_shell",
-    "create_subprocess_exec", "execSync", "execFile", "execFileSync", "spawn", "spawnSync", "execa", "execaSync",
+    "system",
+    "popen",
+    "Popen",
+    "check_call",
+    "check_output",
+    "getoutput",
+    "getstatusoutput",
+    "create_subprocess_shell",
+    "create_subprocess_exec",
+    "execSync",
+    "execFile",
+    "execFileSync",
+    "spawn",
+    "spawnSync",
+    "execa",
+    "execaSync",
     "execaCommand",
 ];
 /// Names that start a process only in code that mentions one of `MODULES`.
@@ -32,7 +46,9 @@ pub fn interpreter(call: &mut Call) {
         _ => "e|p|eval|print|code= r|require= import= loader= env-file= test|module",
     };
     let options = Options::parse(&call.words, 1, table, Style::Leading);
-    let inline = options.value("code").or(options.operand(1).filter(|_| program == "deno" && options.operand(0) == Some("eval")));
+    let inline = options
+        .value("code")
+        .or(options.operand(1).filter(|_| program == "deno" && options.operand(0) == Some("eval")));
     let (code, file) = match (inline, options.operand(0)) {
         (Some(code), _) => (code.into(), false),
         (None, _) if options.has("module") => (String::new(), false),
@@ -88,7 +104,9 @@ fn process_calls(code: &str, hash_comments: bool) -> Vec<Started> {
     while let Some((token, after)) = rest.split_first() {
         rest = after;
         match (token, after) {
-            (Token::Name("$"), [Token::Text(line), ..]) => started.push(Started { words: vec![line.into()], cwd: None }),
+            (Token::Name("$"), [Token::Text(line), ..]) => {
+                started.push(Started { words: vec![line.into()], cwd: None })
+            }
             (Token::Name(name), [Token::Sign('('), inside @ ..])
                 if STARTERS.contains(name) || (has_module && COMMON_NAMES.contains(name)) =>
             {
@@ -106,7 +124,8 @@ fn process_calls(code: &str, hash_comments: bool) -> Vec<Started> {
 fn closing(tokens: &[Token]) -> usize {
     let mut open = 1;
     let closes = |token: &Token| {
-        open += i32::from(matches!(token, Token::Sign('(' | '[' | '{'))) - i32::from(matches!(token, Token::Sign(')' | ']' | '}')));
+        open += i32::from(matches!(token, Token::Sign('(' | '[' | '{')))
+            - i32::from(matches!(token, Token::Sign(')' | ']' | '}')));
         open == 0
     };
     tokens.iter().position(closes).unwrap_or(tokens.len())
@@ -120,7 +139,9 @@ fn arguments_of<'a>(mut arguments: &'a [Token<'a>], all: &'a [Token<'a>]) -> Opt
     });
     loop {
         arguments = match arguments {
-            [Name("args"), Sign('='), rest @ ..] | [Name("shlex"), Sign('.'), Name("split"), Sign('('), rest @ ..] => rest,
+            [Name("args"), Sign('='), rest @ ..] | [Name("shlex"), Sign('.'), Name("split"), Sign('('), rest @ ..] => {
+                rest
+            }
             // A name that is given a literal once stands for that literal.
             [name @ Name(_)] | [name @ Name(_), Sign(','), ..] => {
                 let assigned = |at: &usize| matches!(all.get(*at..), Some([found, Sign('='), Text(_) | Sign('['), ..]) if found == name);
@@ -134,7 +155,9 @@ fn arguments_of<'a>(mut arguments: &'a [Token<'a>], all: &'a [Token<'a>]) -> Opt
     };
     let words = match arguments {
         [Sign('[' | '('), items @ ..] => list(items).collect(),
-        [Text(program), Sign(','), Sign('['), items @ ..] => std::iter::once(program.into()).chain(list(items)).collect(),
+        [Text(program), Sign(','), Sign('['), items @ ..] => {
+            std::iter::once(program.into()).chain(list(items)).collect()
+        }
         [Text(_), Sign(','), Text(_), ..] => list(arguments).collect(),
         [Text(_), Sign('+'), ..] => list(arguments).take(1).collect(),
         [Text(line), ..] => vec![line.into()],
@@ -192,7 +215,8 @@ fn string(code: &str, quote: char, formatted: bool) -> (String, usize) {
     if formatted || quote == '`' {
         let mut pieces = text.split(if formatted { "{" } else { "${" });
         let first = pieces.next().unwrap_or_default().to_owned();
-        text = pieces.fold(first, |text, piece| text + &hidden::unknown() + piece.split_once('}').map_or("", |split| split.1));
+        text = pieces
+            .fold(first, |text, piece| text + &hidden::unknown() + piece.split_once('}').map_or("", |split| split.1));
     }
     (text, end + 2 * fence.len())
 }

@@ -5,7 +5,7 @@ use bstr::{BStr, BString, ByteSlice};
 use super::Call;
 use crate::effect::Effect;
 use crate::repo::{self, Pathspec, Repo};
-use crate::shell::quote;
+use crate::shell::{quote, quote_visibly};
 use crate::world::{Checkout, Commit, Discard, Dropped, Standing};
 use crate::{limits, pattern};
 
@@ -16,7 +16,8 @@ impl Call<'_> {
     /// Records that the command has taken a checkout from `before` to what the world now holds.
     pub(super) fn discard(&mut self, before: Checkout, scope: Pathspec, untracked: bool, deliberate: bool) {
         if before.work.depth().max(before.index.depth()) > limits::CHECKOUT_CHANGES {
-            return self.effect(Effect::Fault(format!("it changes one checkout over {} times", limits::CHECKOUT_CHANGES)));
+            return self
+                .effect(Effect::Fault(format!("it changes one checkout over {} times", limits::CHECKOUT_CHANGES)));
         }
         if !deliberate {
             self.world.take_care();
@@ -77,9 +78,11 @@ impl Call<'_> {
         let with_standing = |wanted: &[Standing]| -> Vec<BString> {
             lost.iter().filter(|file| wanted.contains(&file.standing)).map(|file| file.path.clone()).collect()
         };
-        let (mut loose, mut tracked) = (with_standing(&[Standing::Untracked, Standing::Ignored]), with_standing(&[Standing::Edited]));
+        let (mut loose, mut tracked) =
+            (with_standing(&[Standing::Untracked, Standing::Ignored]), with_standing(&[Standing::Edited]));
         // A file that `git rm --cached` has untracked is saved with the tracked ones.
-        let whole = loose.iter().any(|path| committed.has(path.as_ref())) || !with_standing(&[Standing::Staged]).is_empty();
+        let whole =
+            loose.iter().any(|path| committed.has(path.as_ref())) || !with_standing(&[Standing::Staged]).is_empty();
         loose.retain(|path| !committed.has(path.as_ref()));
         let mut commands = Vec::new();
         if discard.leaves_clean() && (whole || !tracked.is_empty()) {
@@ -89,7 +92,10 @@ impl Call<'_> {
             commands.push(format!("{git} stash store -m warden-backup \"$({git} stash create)\""));
             tracked.clear();
         }
-        let flag = match loose.iter().any(|path| lost.iter().any(|file| file.path == *path && file.standing == Standing::Ignored)) {
+        let flag = match loose
+            .iter()
+            .any(|path| lost.iter().any(|file| file.path == *path && file.standing == Standing::Ignored))
+        {
             _ if loose.is_empty() => "",
             true => " --all",
             false => " --include-untracked",
@@ -97,7 +103,11 @@ impl Call<'_> {
         if loose.len() > PATHS_NAMED {
             loose = discard.emptied_folders(&loose);
         }
-        let specs: Vec<_> = tracked.iter().chain(&loose).map(|path| self.pathspec(repo, path.as_ref(), git == "git")).collect::<Option<_>>()?;
+        let specs: Vec<_> = tracked
+            .iter()
+            .chain(&loose)
+            .map(|path| self.pathspec(repo, path.as_ref(), git == "git"))
+            .collect::<Option<_>>()?;
         commands.extend((!specs.is_empty()).then(|| format!("{push}{flag} -- {}", specs.join(" "))));
         (loose.len() <= PATHS_NAMED).then(|| commands.join(" && "))
     }
@@ -112,6 +122,6 @@ impl Call<'_> {
             (false, true) => ":(literal)",
             (true, true) => ":(top,literal)",
         };
-        Some(quote(&format!("{magic}{text}")).into())
+        Some(quote_visibly(&format!("{magic}{text}")))
     }
 }

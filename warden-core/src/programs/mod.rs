@@ -27,8 +27,8 @@ pub use variables::Variables;
 
 /// Programs that change nothing and print nothing that matters here.
 const INERT: &[&str] = &[
-    "date", "df", "du", "file", "hostname", "id", "lsof", "nproc", "pgrep", "ps", "seq", "sleep", "stat", "tree", "type",
-    "uname", "wait", "whoami",
+    "date", "df", "du", "file", "hostname", "id", "lsof", "nproc", "pgrep", "ps", "seq", "sleep", "stat", "tree",
+    "type", "uname", "wait", "whoami",
 ];
 
 /// Works out what `call` does.

@@ -21,14 +21,17 @@ pub fn fetch(call: &mut Call) {
         (before.is_empty() || before.ends_with('=')).then(|| file.split(';').next().unwrap_or(file))
     });
     let files: Vec<_> = attached.chain(options.values("upload-file")).map(Arg::from).collect();
-    let mut sent: String = call.words.iter().filter(|word| word.text.contains("://")).map(|word| word.text.as_str()).collect();
+    let mut sent: String =
+        call.words.iter().filter(|word| word.text.contains("://")).map(|word| word.text.as_str()).collect();
     sent.extend(options.values("data").chain(options.values("data-raw")).chain(options.values("form")));
     if !files.is_empty() {
         sent.push_str(&call.input(&files));
     }
     call.expose(&sent, Exposure::Sent);
     let url = options.value("url").or(options.texts().into_iter().find(|word| word.contains('/'))).unwrap_or_default();
-    if let Some((_, endpoint)) = url.split_once("api.github.com/").or(url.split_once("/api/v3/")).or(url.split_once("/api/v4/")) {
+    if let Some((_, endpoint)) =
+        url.split_once("api.github.com/").or(url.split_once("/api/v3/")).or(url.split_once("/api/v4/"))
+    {
         let usual = if options.has_any(&["data", "data-raw"]) { "POST" } else { "GET" };
         forge::request(call, options.value("method").unwrap_or(usual), endpoint, &sent);
     }

@@ -62,7 +62,11 @@ fn long<'t>(table: &'t str, given: &str, style: Style) -> Option<(Entry<'t>, boo
                 Some(positive) => fits(positive, given),
                 None => given.strip_prefix("no-").is_some_and(|given| fits(name, given)),
             };
-            if fits(name, given) { Some((entry, true)) } else { (style == Style::Gnu && negated()).then_some((entry, false)) }
+            if fits(name, given) {
+                Some((entry, true))
+            } else {
+                (style == Style::Gnu && negated()).then_some((entry, false))
+            }
         })
     };
     readings(|name, given| name == given).next().or_else(|| {
@@ -89,14 +93,16 @@ impl Options {
             } else if text == "--end-of-options" {
                 ended = true;
             } else if let Some(body) = text.strip_prefix("--") {
-                let (given, attached) = body.split_once('=').map_or((body, None), |(name, value)| (name, Some(value.into())));
+                let (given, attached) =
+                    body.split_once('=').map_or((body, None), |(name, value)| (name, Some(value.into())));
                 let (entry, on) = long(table, given, style).unwrap_or((Entry(given), true));
                 let value = attached.or_else(|| (on && entry.needs_value()).then(next_word).flatten());
                 options.given.push(Given { name: entry.name(), value, on, word, letter: None });
             } else {
                 for (at, letter) in text.char_indices().skip(1) {
                     let (name, attached) = text.get(at..).unwrap_or_default().split_at(letter.len_utf8());
-                    let listed = table.split_whitespace().map(Entry).find(|entry| entry.names().any(|known| known == name));
+                    let listed =
+                        table.split_whitespace().map(Entry).find(|entry| entry.names().any(|known| known == name));
                     let takes_value = listed.is_some_and(|entry| entry.0.contains('='));
                     let value = match listed {
                         _ if takes_value && !attached.is_empty() => Some(attached.into()),

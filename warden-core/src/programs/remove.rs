@@ -13,10 +13,15 @@ use crate::world::{Checkout, Snapshot, hidden};
 use crate::{pattern, places};
 
 pub fn rm(call: &mut Call) {
-    let table = "r|R|recursive f|force d|dir v|verbose interactive=? no-preserve-root help version n|iterations= s|size=";
+    let table =
+        "r|R|recursive f|force d|dir v|verbose interactive=? no-preserve-root help version n|iterations= s|size=";
     let options = Options::parse(&call.words, 1, table, Style::Gnu);
     if options.has_any(&["help", "version"]) {
         return;
+    }
+    if call.program() == "shred" {
+        let paths: Vec<_> = options.texts().into_iter().map(|name| call.resolve(name)).collect();
+        paths.into_iter().for_each(|path| call.effect(Effect::Write { path, text: hidden::unknown() }));
     }
     let recursive = options.has("recursive") || call.program() == "rimraf";
     let mut removed_any = false;
@@ -33,11 +38,19 @@ pub fn rm(call: &mut Call) {
 fn remove_operand(call: &mut Call, operand: &Arg, recursive: bool) -> bool {
     let names = call.spread(operand);
     let listed = !hidden::is_known(&operand.text);
-    if listed && let Some(word) = call.words.iter().position(|word| word.text == operand.text && word.spelling.is_none()) {
+    if listed
+        && let Some(word) = call.words.iter().position(|word| word.text == operand.text && word.spelling.is_none())
+    {
         call.words.splice(word..=word, names.iter().map(Arg::from));
     }
-    let everything_in = operand.glob.as_ref().and_then(|glob| glob.strip_suffix('*')).filter(|folder| folder.is_empty() || folder.ends_with('/'));
-    if let Some(folder) = everything_in.filter(|folder| recursive && !pattern::has_wildcard(folder) && hidden::is_known(folder)) {
+    let everything_in = operand
+        .glob
+        .as_ref()
+        .and_then(|glob| glob.strip_suffix('*'))
+        .filter(|folder| folder.is_empty() || folder.ends_with('/'));
+    if let Some(folder) =
+        everything_in.filter(|folder| recursive && !pattern::has_wildcard(folder) && hidden::is_known(folder))
+    {
         call.effect(Effect::Remove { path: call.resolve(&folder.replace('\\', "")), recursive, contents: true });
     }
     let mut paths = Vec::new();
@@ -62,7 +75,8 @@ fn remove_operand(call: &mut Call, operand: &Arg, recursive: bool) -> bool {
 /// Takes the worst that a path with unknown parts can be.
 fn remove_unknown(call: &mut Call, name: &str, recursive: bool) {
     let glob = name.replace(hidden::is_mark, "*");
-    let rooted = !name.starts_with(hidden::is_mark) && (name.starts_with('/') || hidden::is_known(&call.cwd.to_string_lossy()));
+    let rooted =
+        !name.starts_with(hidden::is_mark) && (name.starts_with('/') || hidden::is_known(&call.cwd.to_string_lossy()));
     if rooted {
         let matched = call.world.glob(call.cwd, &glob).unwrap_or_default();
         let paths = matched.iter().map(|path| call.world.locate(call.cwd, path));
@@ -83,7 +97,8 @@ fn remove_unknown(call: &mut Call, name: &str, recursive: bool) {
     let Some(before) = call.world.checkout_at(call.origin) else { return };
     let glob = format!("*{}", glob.trim_start_matches(['*', '.', '/']).trim_end_matches('/'));
     let specs = [Some(glob.clone()), recursive.then(|| glob + "/*")];
-    let scope = Pathspec::parse(&specs.into_iter().flatten().collect::<Vec<_>>(), before.repo.root(), &before.repo, false);
+    let scope =
+        Pathspec::parse(&specs.into_iter().flatten().collect::<Vec<_>>(), before.repo.root(), &before.repo, false);
     let (mut after, chosen, index) = (before.clone(), scope.clone(), before.index.clone());
     after.work = before.work.taking(&Snapshot::empty(), move |path| chosen.matches(path) && index.has(path));
     call.world.store(&after);
@@ -130,12 +145,18 @@ impl Call<'_> {
 
     /// The checkouts at or below a folder that someone may be working in: those of this repository, and its submodules.
     pub(super) fn checkouts_within(&self, folder: &Path) -> Vec<Checkout> {
-        let Some(own) = self.world.repo_at(self.origin).filter(|_| self.world.is_folder(folder)) else { return Vec::new() };
+        let Some(own) = self.world.repo_at(self.origin).filter(|_| self.world.is_folder(folder)) else {
+            return Vec::new();
+        };
         let mut found: Vec<_> = self.world.siblings(&own).into_iter().chain([self.world.checkout(&own)]).collect();
         let mut next = 0;
         while let Some(repo) = found.get(next).map(|checkout| checkout.repo.clone()) {
             next += 1;
-            let scope = if repo.root().starts_with(folder) { Pathspec::everything() } else { Pathspec::of(repo.relative(folder)) };
+            let scope = if repo.root().starts_with(folder) {
+                Pathspec::everything()
+            } else {
+                Pathspec::of(repo.relative(folder))
+            };
             let submodules = repo.submodules(&scope).filter_map(|path| self.world.repo_rooted_at(&repo.absolute(path)));
             found.extend(submodules.map(|submodule| self.world.checkout(&submodule)));
         }

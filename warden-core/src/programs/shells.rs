@@ -39,7 +39,9 @@ pub fn shell(call: &mut Call) {
             hooks::other_program(call);
             (call.world.text(&call.resolve(&path.text)), operands.clone(), !path.text.starts_with("/dev/fd/"))
         }
-        _ => (call.stdin.unwrap_or_default().into(), call.words.iter().take(1).cloned().chain(operands).collect(), false),
+        _ => {
+            (call.stdin.unwrap_or_default().into(), call.words.iter().take(1).cloned().chain(operands).collect(), false)
+        }
     };
     let read = call.world.with_files_read(&text);
     let file = file || read != text;
@@ -57,7 +59,9 @@ pub fn powershell(call: &mut Call) {
 pub fn run_file(call: &mut Call) -> bool {
     let path = call.resolve(call.word(0));
     // An installed program is known by its name, even if it is a script.
-    let installed = path.parent().is_some_and(|folder| folder.ends_with("bin") || folder.ends_with(".bin") || folder.ends_with("shims"));
+    let installed = path
+        .parent()
+        .is_some_and(|folder| folder.ends_with("bin") || folder.ends_with(".bin") || folder.ends_with("shims"));
     let known = ["git", "gh", "glab", "az", "npx", "env", "lefthook", "husky"].contains(&call.program().as_str());
     if (installed && known) || call.world.kind(&path) != Some(FileKind::File) {
         return false;
@@ -80,7 +84,11 @@ pub fn run_file(call: &mut Call) -> bool {
     };
     if is_script {
         hooks::other_program(call);
-        call.start(Run::Script(Script { arguments: call.words.clone(), file: true, ..call.script(script_at(call.world, &path)) }));
+        call.start(Run::Script(Script {
+            arguments: call.words.clone(),
+            file: true,
+            ..call.script(script_at(call.world, &path))
+        }));
     }
     is_script
 }

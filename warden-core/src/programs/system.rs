@@ -18,18 +18,31 @@ pub fn dd(call: &mut Call) {
 /// `mkfs` and its like.
 pub fn format(call: &mut Call) {
     let harmless = match call.program().as_str() {
-        "diskutil" => !["erase", "zero", "reformat", "partition", "secure"].iter().any(|verb| call.word(1).to_lowercase().starts_with(verb)),
+        "diskutil" => !["erase", "zero", "reformat", "partition", "secure"]
+            .iter()
+            .any(|verb| call.word(1).to_lowercase().starts_with(verb)),
         "wipefs" => !call.words.iter().any(|word| word.text.starts_with('-') && word.text.contains(['a', 'o'])),
         _ => false,
     };
-    let device = |word: &Arg| call.resolve(&if word.text.starts_with("disk") { format!("/dev/{}", word.text) } else { word.text.clone() });
-    let devices: Vec<_> = call.words_from(1).iter().map(device).filter(|path| !harmless && path.starts_with("/dev")).collect();
+    let is_diskutil = call.program() == "diskutil";
+    let device = |word: &Arg| {
+        call.resolve(&if is_diskutil && word.text.starts_with("disk") {
+            format!("/dev/{}", word.text)
+        } else {
+            word.text.clone()
+        })
+    };
+    let devices: Vec<_> =
+        call.words_from(1).iter().map(device).filter(|path| !harmless && path.starts_with("/dev")).collect();
     devices.into_iter().for_each(|path| call.effect(Effect::Write { path, text: hidden::unknown() }));
 }
 
 /// `chmod`, `chown` and `chgrp`.
 pub fn chmod(call: &mut Call) {
-    let is_option = |word: &&Arg| word.text.starts_with("--") || word.text.strip_prefix('-').is_some_and(|f| f.chars().all(|c| "RvfchHLP".contains(c)));
+    let is_option = |word: &&Arg| {
+        word.text.starts_with("--")
+            || word.text.strip_prefix('-').is_some_and(|f| f.chars().all(|c| "RvfchHLP".contains(c)))
+    };
     let (flags, operands): (Vec<&Arg>, Vec<&Arg>) = call.words_from(1).iter().partition(is_option);
     let options = Options::parse(&flags.into_iter().cloned().collect::<Vec<_>>(), 0, "R|recursive", Style::Gnu);
     let Some((mode, files)) = operands.split_first() else { return };
@@ -47,7 +60,11 @@ fn removes_execute(mode: &str) -> bool {
     }
     mode.split(',').any(|clause| {
         let (who, change) = clause.split_at(clause.find(['+', '-', '=']).unwrap_or(0));
-        let removes = if change.starts_with('=') { !change.contains(['x', 'X']) } else { change.starts_with('-') && change.contains('x') };
+        let removes = if change.starts_with('=') {
+            !change.contains(['x', 'X'])
+        } else {
+            change.starts_with('-') && change.contains('x')
+        };
         removes && (who.is_empty() || who.contains(['u', 'a']))
     })
 }
@@ -60,7 +77,9 @@ pub fn warden(call: &mut Call) {
 
 /// `cargo uninstall warden-cli` and its like.
 pub fn package_manager(call: &mut Call) {
-    if call.has_word(&["warden-cli", "agent-warden", "agent-warden-cli"]) && call.has_word(&["uninstall", "remove", "rm", "un"]) {
+    if call.has_word(&["warden-cli", "agent-warden", "agent-warden-cli"])
+        && call.has_word(&["uninstall", "remove", "rm", "un"])
+    {
         call.effect(Effect::Uninstall);
     }
 }

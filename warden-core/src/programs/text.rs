@@ -34,14 +34,17 @@ const FILTERS: &[(&str, &str, usize, Prints)] = &[
 /// False if `call` is none of these programs.
 pub fn filter(call: &mut Call) -> bool {
     let program = call.program();
-    let Some(&(_, table, skipped, mut prints)) = FILTERS.iter().find(|f| f.0.split(' ').any(|name| name == program)) else {
+    let Some(&(_, table, skipped, mut prints)) = FILTERS.iter().find(|f| f.0.split(' ').any(|name| name == program))
+    else {
         return false;
     };
     let options = Options::parse(&call.words, 1, table, Style::Gnu);
     let files = options.operands_from(skipped);
     let keeps_lines = |word: &str| ["\\n", "\\0", "\\r", " ", "\n", "* ", " *", "*"].contains(&word);
     match program.as_str() {
-        "cut" if options.value("delimiter") == Some("=") && options.value("fields") == Some("1") => prints = Prints::Summary,
+        "cut" if options.value("delimiter") == Some("=") && options.value("fields") == Some("1") => {
+            prints = Prints::Summary
+        }
         "diff" if options.has_any(&["q", "brief"]) => prints = Prints::Summary,
         "tr" if !options.texts().into_iter().all(keeps_lines) => prints = Prints::Derived,
         "yq" if options.has("in-place") => {
@@ -80,9 +83,14 @@ pub fn grep(call: &mut Call) {
     };
     let options = Options::parse(&call.words, 1, &format!("{shared} {own}"), Style::Exact);
     let given = options.has_any(&["regexp", "file", "files"]);
-    let patterns: Vec<String> = options.values("regexp").chain(options.operand(0).filter(|_| !given)).map(Into::into).collect();
-    let only_names = |pattern: &String| !pattern.contains(".*") && !pattern.contains(".+") && pattern.starts_with('^')
-        && pattern.replace("^=", "").replace("#=", "").find('=').is_none_or(|_| pattern.ends_with('='));
+    let patterns: Vec<String> =
+        options.values("regexp").chain(options.operand(0).filter(|_| !given)).map(Into::into).collect();
+    let only_names = |pattern: &String| {
+        !pattern.contains(".*")
+            && !pattern.contains(".+")
+            && pattern.starts_with('^')
+            && pattern.replace("^=", "").replace("#=", "").find('=').is_none_or(|_| pattern.ends_with('='))
+    };
     if options.has_any(&["quiet", "count", "files", "files-with-matches", "files-without-match"])
         || (options.has("only-matching") && patterns.iter().all(only_names))
     {
@@ -101,8 +109,12 @@ pub fn grep(call: &mut Call) {
     if options.has("recursive") && !options.has_any(&["include", "exclude"]) {
         files.extend(files.is_empty().then(|| ".".into()));
         let env_files: Vec<_> = files.iter().map(|folder| format!("{}/.env", folder.text)).collect();
-        let shows = |text: String| search.regex().is_some_and(|regex| text.lines().any(|line| regex.is_match(line) != search.inverted));
-        files.extend(env_files.into_iter().filter(|file| disk::read_text(&call.resolve(file)).is_some_and(shows)).map(Arg::from));
+        let shows = |text: String| {
+            search.regex().is_some_and(|regex| text.lines().any(|line| regex.is_match(line) != search.inverted))
+        };
+        files.extend(
+            env_files.into_iter().filter(|file| disk::read_text(&call.resolve(file)).is_some_and(shows)).map(Arg::from),
+        );
     }
     let input = call.input(&files);
     if !is_list(call, &input) || options.has_any(&["only-matching", "n", "file"]) {
@@ -111,7 +123,9 @@ pub fn grep(call: &mut Call) {
     let secret = search.patterns.iter().any(|pattern| kinds::hints_at_secrets(pattern));
     call.print(call.world.hide_lines(secret, move |world| {
         let (lines, regex) = (world.values(input.trim_end()), search.regex());
-        let keeps = |line: &String| !hidden::is_known(line) || regex.as_ref().is_none_or(|regex| regex.is_match(line) != search.inverted);
+        let keeps = |line: &String| {
+            !hidden::is_known(line) || regex.as_ref().is_none_or(|regex| regex.is_match(line) != search.inverted)
+        };
         Some(lines.into_iter().filter(keeps).collect())
     }));
 }
@@ -134,8 +148,17 @@ impl Search {
             _ => pattern.clone(),
         };
         let any = self.patterns.iter().map(translated).collect::<Vec<_>>().join("|");
-        let (start, end) = if self.whole_line { ("^", "$") } else if self.whole_word { (r"\b", r"\b") } else { ("", "") };
-        let regex = RegexBuilder::new(&format!("{start}(?:{any}){end}")).case_insensitive(self.fold).size_limit(1 << 16).build();
+        let (start, end) = if self.whole_line {
+            ("^", "$")
+        } else if self.whole_word {
+            (r"\b", r"\b")
+        } else {
+            ("", "")
+        };
+        let regex = RegexBuilder::new(&format!("{start}(?:{any}){end}"))
+            .case_insensitive(self.fold)
+            .size_limit(1 << 16)
+            .build();
         regex.ok().filter(|_| hidden::is_known(&any))
     }
 }
@@ -165,13 +188,23 @@ pub fn sed(call: &mut Call) {
         return call.edit_each(files);
     }
     let mut scripts = options.values("expression").chain(options.operand(0).filter(|_| !given));
-    let masks_values = |script: &str| script.split(';').any(|edit| {
-        let mut parts = edit.trim().strip_prefix('s').into_iter().flat_map(|rest| rest.chars().next().map(|fence| rest.split(fence))).flatten();
-        let (pattern, with) = (parts.nth(1).unwrap_or_default(), parts.next().unwrap_or_default());
-        let (name, value) = pattern.rsplit_once('=').unwrap_or_default();
-        let any_name = !name.chars().any(|c| c.is_ascii_alphabetic()) || name.contains('[');
-        any_name && value.trim_start_matches(['\\', ')']).starts_with(['.']) && !with.contains('&') && !with.contains("\\2")
-    });
+    let masks_values = |script: &str| {
+        script.split(';').any(|edit| {
+            let mut parts = edit
+                .trim()
+                .strip_prefix('s')
+                .into_iter()
+                .flat_map(|rest| rest.chars().next().map(|fence| rest.split(fence)))
+                .flatten();
+            let (pattern, with) = (parts.nth(1).unwrap_or_default(), parts.next().unwrap_or_default());
+            let (name, value) = pattern.rsplit_once('=').unwrap_or_default();
+            let any_name = !name.chars().any(|c| c.is_ascii_alphabetic()) || name.contains('[');
+            any_name
+                && value.trim_start_matches(['\\', ')']).starts_with(['.'])
+                && !with.contains('&')
+                && !with.contains("\\2")
+        })
+    };
     if !scripts.any(masks_values) {
         let input = call.input(files);
         call.print_derived(&input);
@@ -185,8 +218,10 @@ pub fn awk(call: &mut Call) {
         return call.edit_each(files);
     }
     let program = options.operand(0).unwrap_or_default();
-    let prints_name = |action: &str| action.contains("$1") && !["$0", "$2", "$NF"].iter().any(|field| action.contains(field));
-    let mut printed = program.split("print").skip(1).map(|rest| rest.split(['}', ';']).next().unwrap_or(rest)).peekable();
+    let prints_name =
+        |action: &str| action.contains("$1") && !["$0", "$2", "$NF"].iter().any(|field| action.contains(field));
+    let mut printed =
+        program.split("print").skip(1).map(|rest| rest.split(['}', ';']).next().unwrap_or(rest)).peekable();
     if !(options.value("field-separator") == Some("=") && printed.peek().is_some() && printed.all(prints_name)) {
         let input = call.input(files);
         call.print_derived(&input);

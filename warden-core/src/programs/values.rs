@@ -12,11 +12,15 @@ use crate::{disk, kinds, limits, pattern};
 fn printed(call: &Call, word: &Arg) -> String {
     let Some(glob) = word.glob.clone() else { return word.text.clone() };
     let (cwd, text) = (call.cwd.to_owned(), word.text.clone());
-    call.world.hide_lines(kinds::hints_at_secrets(&word.text), move |world| Some(world.matches(&cwd, &glob, &text))).into()
+    call.world
+        .hide_lines(kinds::hints_at_secrets(&word.text), move |world| Some(world.matches(&cwd, &glob, &text)))
+        .into()
 }
 
 pub fn echo(call: &mut Call) {
-    let is_flags = |word: &&Arg| word.text.strip_prefix('-').is_some_and(|f| !f.is_empty() && f.chars().all(|c| "neE".contains(c)));
+    let is_flags = |word: &&Arg| {
+        word.text.strip_prefix('-').is_some_and(|f| !f.is_empty() && f.chars().all(|c| "neE".contains(c)))
+    };
     let flags: Vec<_> = call.words_from(1).iter().take_while(is_flags).collect();
     let has = |flag| flags.iter().any(|word| word.text.contains(flag));
     let words: Vec<_> = call.words_from(1 + flags.len()).iter().map(|word| printed(call, word)).collect();
@@ -54,7 +58,9 @@ pub fn path(call: &mut Call) {
     let operand = options.operand(0).unwrap_or(".");
     let answer = match call.program().as_str() {
         "pwd" => call.cwd.to_string_lossy().into(),
-        _ if !hidden::is_known(operand) || options.given.iter().any(|given| given.name.starts_with("relative")) => return,
+        _ if !hidden::is_known(operand) || options.given.iter().any(|given| given.name.starts_with("relative")) => {
+            return;
+        }
         "dirname" => Path::new(operand).parent().map_or("/".into(), |folder| folder.to_string_lossy().into_owned()),
         "basename" => {
             let name = disk::name(Path::new(operand));
@@ -73,12 +79,17 @@ pub fn mktemp(call: &mut Call) {
     let template = call.resolve(folder).join(options.operand(0).unwrap_or("tmp"));
     let mut names = (0..).map(|n| call.resolve(&format!("{}.{n}.new", template.display())));
     let Some(path) = names.find(|path| !call.world.exists(path)) else { return };
-    if options.has("directory") { call.world.make_folder(&path) } else { call.world.write(&path, "") }
+    if options.has("directory") {
+        call.world.make_folder(&path)
+    } else {
+        call.world.write(&path, "")
+    }
     call.print(format!("{}\n", path.display()));
 }
 
 pub fn ls(call: &mut Call) {
-    let options = Options::parse(&call.words, 1, "a|A|all d|directory l|long R|recursive I|ignore= w|width=", Style::Gnu);
+    let options =
+        Options::parse(&call.words, 1, "a|A|all d|directory l|long R|recursive I|ignore= w|width=", Style::Gnu);
     if options.has_any(&["long", "recursive"]) {
         return;
     }
@@ -86,7 +97,11 @@ pub fn ls(call: &mut Call) {
     let (cwd, all, folders_as_files) = (call.cwd.to_owned(), options.has("all"), options.has("directory"));
     let secret = options.operands.iter().any(|word| kinds::hints_at_secrets(&word.text));
     call.print(call.world.hide_lines(secret, move |world| {
-        let paths: Vec<_> = if operands.is_empty() { vec![".".into()] } else { operands.iter().flat_map(|o| world.values(o)).collect() };
+        let paths: Vec<_> = if operands.is_empty() {
+            vec![".".into()]
+        } else {
+            operands.iter().flat_map(|o| world.values(o)).collect()
+        };
         let mut lines = Vec::new();
         for path in paths {
             let found = world.resolve(&cwd, &path);
@@ -120,7 +135,9 @@ pub fn test(call: &mut Call) {
         }
         ["-z", text] => Some(text.is_empty()),
         ["-n", text] | [text] => Some(!text.is_empty()),
-        [left, sign @ ("=" | "==" | "!="), right] if !pattern::has_wildcard(right) => Some((left == right) == (sign != "!=")),
+        [left, sign @ ("=" | "==" | "!="), right] if !pattern::has_wildcard(right) => {
+            Some((left == right) == (sign != "!="))
+        }
         _ => None,
     };
     call.print("");

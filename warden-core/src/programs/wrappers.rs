@@ -16,6 +16,7 @@ const WRAPPERS: &[(&str, &str, usize)] = &[
     ("builtin", "", 0),
     ("exec", "a=", 0),
     ("noglob", "", 0),
+    ("repeat", "", 1),
     ("nocorrect", "", 0),
     ("nohup", "", 0),
     ("setsid", "", 0),
@@ -56,7 +57,11 @@ const WRAPPERS: &[(&str, &str, usize)] = &[
     ("nix-shell", "run|command= p|packages= A=", 0),
     ("rtk proxy", "", 0),
     ("rtk", "", 0),
-    ("uv run", "w|with= p|python= project= directory|chdir= env-file= extra= group= package= with-requirements= index=", 0),
+    (
+        "uv run",
+        "w|with= p|python= project= directory|chdir= env-file= extra= group= package= with-requirements= index=",
+        0,
+    ),
     ("uvx", "w|with= p|python= from=", 0),
     ("pipx run", "spec= python=", 0),
     ("poetry run", "", 0),
@@ -81,21 +86,29 @@ const WRAPPERS: &[(&str, &str, usize)] = &[
 /// Starts the command inside a wrapper. False if `call` is no wrapper.
 pub fn unwrap(call: &mut Call) -> bool {
     let program = call.program();
-    let fits = |start: &str| start.split(' ').enumerate().all(|(n, word)| word == if n == 0 { &program } else { call.word(n) });
-    let (from, table, skipped) = match WRAPPERS.iter().find(|wrapper| wrapper.0.starts_with(&program) && fits(wrapper.0)) {
-        Some((start, table, skipped)) => (start.split(' ').count(), *table, *skipped),
-        None if program == "nix" && let Some(flag) = call.words.iter().position(|w| w.text == "-c" || w.text == "--command") => {
-            (flag + 1, "", 0)
-        }
-        None => return false,
+    let fits = |start: &str| {
+        start.split(' ').enumerate().all(|(n, word)| word == if n == 0 { &program } else { call.word(n) })
     };
+    let (from, table, skipped) =
+        match WRAPPERS.iter().find(|wrapper| wrapper.0.starts_with(&program) && fits(wrapper.0)) {
+            Some((start, table, skipped)) => (start.split(' ').count(), *table, *skipped),
+            None if program == "nix"
+                && let Some(flag) = call.words.iter().position(|w| w.text == "-c" || w.text == "--command") =>
+            {
+                (flag + 1, "", 0)
+            }
+            None => return false,
+        };
     let mut options = Options::parse(&call.words, from, table, Style::Leading);
-    if skipped > 0 && let Some(last) = options.positions.get(skipped - 1) {
+    if skipped > 0
+        && let Some(last) = options.positions.get(skipped - 1)
+    {
         let rest = Options::parse(&call.words, last + 1, table, Style::Leading);
         options.given.extend(rest.given);
         options.operands = rest.operands;
     }
     if options.has_any(&["query", "help", "version"]) {
+        super::values::which(call);
         return true;
     }
     if call.piped && ["sudo", "doas"].contains(&program.as_str()) {
@@ -105,7 +118,9 @@ pub fn unwrap(call: &mut Call) -> bool {
     let mut variables = call.variables.clone();
     options.values("unset").for_each(|name| variables.set(name, []));
     let mut words = options.operands.as_slice();
-    if program == "mise" && let Some(separator) = words.iter().position(|word| word.text == "--") {
+    if program == "mise"
+        && let Some(separator) = words.iter().position(|word| word.text == "--")
+    {
         words = words.split_at(separator + 1).1;
     }
     while let Some((first, rest)) = words.split_first() {
@@ -141,10 +156,12 @@ pub fn xargs(call: &mut Call) {
         return call.print(input);
     }
     let is_parallel = call.program() == "parallel";
-    let usual = (options.has("replace") || (is_parallel && words.iter().any(|word| word.text.contains("{}")))).then_some("{}");
+    let usual =
+        (options.has("replace") || (is_parallel && words.iter().any(|word| word.text.contains("{}")))).then_some("{}");
     match options.value("replace-with").or(options.value("replace")).or(usual) {
         Some(placeholder) => {
-            let lines: Vec<String> = input.split(['\n', '\0']).filter(|line| !line.is_empty()).map(Into::into).collect();
+            let lines: Vec<String> =
+                input.split(['\n', '\0']).filter(|line| !line.is_empty()).map(Into::into).collect();
             let item = match lines.as_slice() {
                 [only] => only.clone(),
                 _ => call.world.hide_lines(true, move |_| Some(lines.clone())).into(),

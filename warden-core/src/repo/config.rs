@@ -58,7 +58,11 @@ impl Config {
         conditions: includes::conditional::Context,
     ) -> Result<Config, String> {
         let paths = gix_config::path::interpolate::Context { home_dir: environment.home(), ..Default::default() };
-        let options = init::Options { includes: includes::Options::follow(paths, conditions), lossy: true, ignore_io_errors: true };
+        let options = init::Options {
+            includes: includes::Options::follow(paths, conditions),
+            lossy: true,
+            ignore_io_errors: true,
+        };
         let mut config = Config::default();
         for path in files.into_iter().filter(|path| path.is_file()) {
             let Ok(mut bytes) = std::fs::read(&path) else { continue };
@@ -92,7 +96,10 @@ fn user_files(environment: &Environment) -> Vec<PathBuf> {
     let system = Some(system.to_owned()).filter(|_| !environment.get("GIT_CONFIG_NOSYSTEM").is_some_and(is_true));
     let global = match environment.path("GIT_CONFIG_GLOBAL") {
         Some(file) => [Some(file.to_owned()), None],
-        None => [environment.config_home().map(|xdg| xdg.join("git/config")), environment.home().map(|h| h.join(".gitconfig"))],
+        None => [
+            environment.config_home().map(|xdg| xdg.join("git/config")),
+            environment.home().map(|h| h.join(".gitconfig")),
+        ],
     };
     system.into_iter().chain(global.into_iter().flatten()).collect()
 }
@@ -117,7 +124,8 @@ impl Repo {
             // Most repositories have no extensions, and then their config need not be parsed.
             let text = disk::read(&self.common_dir.join("config")).unwrap_or_default();
             let extended = text.to_ascii_lowercase().contains_str("[extensions");
-            let config = extended.then(|| self.checked("the config", Config::parse(&text))).flatten().unwrap_or_default();
+            let config =
+                extended.then(|| self.checked("the config", Config::parse(&text))).flatten().unwrap_or_default();
             let sha256 = config.get("extensions.objectformat") == Some("sha256");
             Format {
                 hash: if sha256 { gix_hash::Kind::Sha256 } else { gix_hash::Kind::Sha1 },

@@ -63,7 +63,8 @@ impl Ignores {
             return known.clone();
         }
         let ignored = self.is_ignored(folder, true);
-        let text = self.read.as_ref().filter(|_| !ignored).and_then(|read| read(join(folder, ".gitignore".into()).as_ref()));
+        let text =
+            self.read.as_ref().filter(|_| !ignored).and_then(|read| read(join(folder, ".gitignore".into()).as_ref()));
         self.folders.borrow_mut().entry(folder.into()).or_insert((Rc::new(search(text)), ignored)).clone()
     }
 

@@ -76,13 +76,18 @@ impl Repo {
 
     /// The paths that are in conflict, or were added with `git add -N`.
     pub fn unsettled(&self) -> impl Iterator<Item = &BStr> {
-        let is_unsettled = |entry: &&Entry| entry.stage() != Stage::Unconflicted || entry.flags.contains(Flags::INTENT_TO_ADD);
-        self.index().into_iter().flat_map(move |index| index.entries().iter().filter(is_unsettled).map(|entry| entry.path(index)))
+        let is_unsettled =
+            |entry: &&Entry| entry.stage() != Stage::Unconflicted || entry.flags.contains(Flags::INTENT_TO_ADD);
+        self.index()
+            .into_iter()
+            .flat_map(move |index| index.entries().iter().filter(is_unsettled).map(|entry| entry.path(index)))
     }
 
     /// The paths at which the index holds this content.
     pub fn paths_indexed_as(&self, id: ObjectId) -> impl Iterator<Item = &BStr> {
-        self.index().into_iter().flat_map(move |index| index.entries().iter().filter(move |e| e.id == id).map(|e| e.path(index)))
+        self.index()
+            .into_iter()
+            .flat_map(move |index| index.entries().iter().filter(move |e| e.id == id).map(|e| e.path(index)))
     }
 
     /// The paths in `scope` at which the index differs from `tree`.
@@ -102,7 +107,9 @@ impl Repo {
         scope: &Pathspec,
         paths: &mut BTreeSet<BString>,
     ) {
-        if remembered.is_some_and(|known| known.num_entries.is_some() && Some(known.id) == tree) || !scope.reaches(folder) {
+        if remembered.is_some_and(|known| known.num_entries.is_some() && Some(known.id) == tree)
+            || !scope.reaches(folder)
+        {
             return;
         }
         let listing = self.listing(tree);
@@ -114,7 +121,8 @@ impl Repo {
                 Some((top, _)) if last_folder.replace(top) == Some(top) => {}
                 Some((top, _)) if listing.get(top.as_bstr()).is_some_and(|known| known.is_tree) => {}
                 Some((top, _)) => paths.extend(self.entries(join(folder, top.into()).as_ref()).map(|e| e.0.to_owned())),
-                None if listing.get(name).is_some_and(|known| known.id == entry.id) && entry.stage() == Stage::Unconflicted => {}
+                None if listing.get(name).is_some_and(|known| known.id == entry.id)
+                    && entry.stage() == Stage::Unconflicted => {}
                 None => drop(paths.insert(path.into())),
             }
         }

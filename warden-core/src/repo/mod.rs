@@ -39,12 +39,17 @@ pub struct Repo {
     refs: OnceCell<refs::Store>,
     objects: objects::Objects,
     index: OnceCell<Option<gix_index::File>>,
-    hashed: work_tree::Hashed,
+    scans: work_tree::Scans,
     fault: RefCell<Option<String>>,
 }
 
 impl Repo {
-    pub fn new(work_dir: Option<PathBuf>, git_dir: PathBuf, common_dir: PathBuf, environment: Arc<Environment>) -> Repo {
+    pub fn new(
+        work_dir: Option<PathBuf>,
+        git_dir: PathBuf,
+        common_dir: PathBuf,
+        environment: Arc<Environment>,
+    ) -> Repo {
         Repo {
             work_dir,
             git_dir,
@@ -55,7 +60,7 @@ impl Repo {
             refs: OnceCell::new(),
             objects: Default::default(),
             index: OnceCell::new(),
-            hashed: Default::default(),
+            scans: Default::default(),
             fault: RefCell::default(),
         }
     }

@@ -88,7 +88,9 @@ impl Repo {
         let read = || {
             let mut buffer = Vec::new();
             let entries = self.checked("a tree", self.store()?.find_tree_iter(&id, &mut buffer))?.flatten();
-            let entry = |e: gix_object::tree::EntryRef| (e.filename.into(), TreeEntry { id: e.oid.into(), is_tree: e.mode.is_tree() });
+            let entry = |e: gix_object::tree::EntryRef| {
+                (e.filename.into(), TreeEntry { id: e.oid.into(), is_tree: e.mode.is_tree() })
+            };
             Some(Rc::new(entries.map(entry).collect()))
         };
         self.objects.trees.borrow_mut().entry(id).or_insert_with(|| read().unwrap_or_default()).clone()
@@ -131,7 +133,11 @@ impl Repo {
 struct Grafted<'a>(&'a Repo, &'a gix_odb::Handle);
 
 impl Find for Grafted<'_> {
-    fn try_find<'a>(&self, id: &gix_hash::oid, buffer: &'a mut Vec<u8>) -> gix_error::Result<Option<gix_object::Data<'a>>> {
+    fn try_find<'a>(
+        &self,
+        id: &gix_hash::oid,
+        buffer: &'a mut Vec<u8>,
+    ) -> gix_error::Result<Option<gix_object::Data<'a>>> {
         if self.1.exists(id) {
             return self.1.try_find(id, buffer);
         }

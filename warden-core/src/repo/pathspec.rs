@@ -76,7 +76,8 @@ impl Pathspec {
             let mut mode = if has("glob") { Mode::NO_MATCH_SLASH_LITERAL } else { Mode::empty() };
             mode.set(Mode::IGNORE_CASE, has("icase"));
             let mode = (has("icase") || (!has("literal") && pattern::has_wildcard(text))).then_some(mode);
-            let is_plain = |folder: &&BStr| folder.is_empty() || (!has("icase") && folder.find_byteset("*?[\\").is_none());
+            let is_plain =
+                |folder: &&BStr| folder.is_empty() || (!has("icase") && folder.find_byteset("*?[\\").is_none());
             let folder = lineage(path.as_ref()).take_while(is_plain).last().unwrap_or_default().into();
             match mode {
                 _ if has("exclude") => set.excluded.push(Pattern { text: path, folder, mode }),

@@ -36,9 +36,11 @@ impl Repo {
     fn ref_store(&self) -> &Store {
         self.refs.get_or_init(|| match self.format() {
             format if format.reftable => Store::Table(OnceCell::new()),
-            format if self.is_linked() => {
-                Store::Files(gix_ref::file::Store::for_linked_worktree(self.git_dir.clone(), self.common_dir.clone(), format.hash))
-            }
+            format if self.is_linked() => Store::Files(gix_ref::file::Store::for_linked_worktree(
+                self.git_dir.clone(),
+                self.common_dir.clone(),
+                format.hash,
+            )),
             format => Store::Files(gix_ref::file::Store::at(self.git_dir.clone(), format.hash)),
         })
     }
@@ -52,7 +54,9 @@ impl Repo {
                 (found.name.as_bstr() == name).then(|| found.target.into())
             }
             Store::Table(table) => match table.get_or_init(|| self.read_table()).get(name) {
-                None if name == "HEAD" && let Some(branch) = self.ask_git(&["symbolic-ref", "-q", "HEAD"]) => {
+                None if name == "HEAD"
+                    && let Some(branch) = self.ask_git(&["symbolic-ref", "-q", "HEAD"]) =>
+                {
                     Some(Target::Symbolic(branch.trim().into()))
                 }
                 None if !name.starts_with("refs/") => {
@@ -98,7 +102,9 @@ impl Repo {
             }
             Store::Table(table) => {
                 let all = table.get_or_init(|| self.read_table()).iter();
-                all.filter(|entry| entry.0.starts_with(prefix)).filter_map(|e| direct((e.0.clone(), e.1.clone()))).collect()
+                all.filter(|entry| entry.0.starts_with(prefix))
+                    .filter_map(|e| direct((e.0.clone(), e.1.clone())))
+                    .collect()
             }
         }
     }
@@ -110,12 +116,21 @@ impl Repo {
             Store::Files(store) => {
                 let mut buffer = Vec::new();
                 let lines = store.reflog_iter(name, &mut buffer).ok().flatten().into_iter().flatten().flatten();
-                let mut entries: Vec<_> = lines.filter_map(|line| entry(line.new_oid, line.message.to_string())).collect();
+                let mut entries: Vec<_> =
+                    lines.filter_map(|line| entry(line.new_oid, line.message.to_string())).collect();
                 entries.reverse();
                 entries
             }
             Store::Table(_) => {
-                let log = self.ask_git(&["log", "-g", "--no-show-signature", "--format=%H %gs", "--end-of-options", name, "--"]);
+                let log = self.ask_git(&[
+                    "log",
+                    "-g",
+                    "--no-show-signature",
+                    "--format=%H %gs",
+                    "--end-of-options",
+                    name,
+                    "--",
+                ]);
                 let lines = log.iter().flat_map(|log| log.lines()).filter_map(|line| line.split_once(' '));
                 lines.filter_map(|(id, message)| entry(id.as_bytes(), message.into())).collect()
             }
@@ -128,7 +143,8 @@ impl Repo {
         let mut table = BTreeMap::new();
         for line in listing.lines() {
             let mut fields = line.split_whitespace();
-            let (Some(name), Some(Ok(id))) = (fields.next(), fields.next().map(|id| ObjectId::from_hex(id.as_bytes()))) else {
+            let (Some(name), Some(Ok(id))) = (fields.next(), fields.next().map(|id| ObjectId::from_hex(id.as_bytes())))
+            else {
                 continue;
             };
             let mark = fields.next();

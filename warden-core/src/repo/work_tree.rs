@@ -1,6 +1,6 @@
 //! The files of a work tree, against the index.
 
-use std::cell::RefCell;
+use std::cell::{OnceCell, RefCell};
 use std::collections::BTreeMap;
 use std::fs;
 use std::path::Path;
@@ -18,7 +18,30 @@ const ENTRIES_PER_THREAD: usize = 1_000;
 /// A larger file is hashed as a stream, with no look at its line endings.
 const IN_MEMORY_BYTES: u64 = 16 << 20;
 
-pub(super) type Hashed = RefCell<BTreeMap<BString, Option<ObjectId>>>;
+/// What has been read of the work tree, so that no line reads it twice.
+#[derive(Default)]
+pub(super) struct Scans {
+    hashed: RefCell<BTreeMap<BString, Option<ObjectId>>>,
+    modified: OnceCell<Vec<BString>>,
+    untracked: OnceCell<Vec<BString>>,
+}
+
+/// The part in `scope` of a scan. One of the whole work tree is kept.
+fn remembered(
+    whole: &OnceCell<Vec<BString>>,
+    scope: &Pathspec,
+    scan: impl FnOnce(&Pathspec) -> Vec<BString>,
+) -> Vec<BString> {
+    if whole.get().is_none() && !scope.names("".into()) {
+        return scan(scope);
+    }
+    whole
+        .get_or_init(|| scan(&Pathspec::everything()))
+        .iter()
+        .filter(|path| scope.matches(path.as_ref()))
+        .cloned()
+        .collect()
+}
 
 /// Whether the file's size and times are those that the index recorded.
 fn looks_unchanged(root: &Path, index: &gix_index::File, entry: &Entry) -> bool {
@@ -36,6 +59,10 @@ fn looks_unchanged(root: &Path, index: &gix_index::File, entry: &Entry) -> bool 
 impl Repo {
     /// The tracked paths in `scope` whose files are missing or hold other content than the index.
     pub fn modified(&self, scope: &Pathspec) -> Vec<BString> {
+        remembered(&self.scans.modified, scope, |scope| self.scan_tracked(scope))
+    }
+
+    fn scan_tracked(&self, scope: &Pathspec) -> Vec<BString> {
         let (Some(index), Some(root)) = (self.index(), &self.work_dir) else { return Vec::new() };
         let entries: Vec<_> = self.entries_in(scope).map(|(_, entry)| entry).collect();
         let suspects = |entries: &[&'_ Entry]| -> Vec<BString> {
@@ -48,7 +75,10 @@ impl Repo {
             let share = entries.len().div_ceil(threads).max(ENTRIES_PER_THREAD);
             std::thread::scope(|scope| {
                 let workers: Vec<_> = entries.chunks(share).map(|part| scope.spawn(move || suspects(part))).collect();
-                workers.into_iter().flat_map(|w| w.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))).collect()
+                workers
+                    .into_iter()
+                    .flat_map(|w| w.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)))
+                    .collect()
             })
         };
         paths.dedup();
@@ -58,14 +88,14 @@ impl Repo {
 
     /// The id of a file's content. One that differs from the index only in form gets the index's id.
     pub fn file_id(&self, path: &BStr) -> Option<ObjectId> {
-        if let Some(known) = self.hashed.borrow().get(path) {
+        if let Some(known) = self.scans.hashed.borrow().get(path) {
             return *known;
         }
         let id = match (self.index(), self.entry(path)) {
             (Some(index), Some(entry)) if looks_unchanged(self.root(), index, entry) => Some(entry.id),
             (_, entry) => self.hash_file(&self.absolute(path), entry.map(|entry| entry.id)),
         };
-        self.hashed.borrow_mut().insert(path.into(), id);
+        self.scans.hashed.borrow_mut().insert(path.into(), id);
         id
     }
 
@@ -95,7 +125,9 @@ impl Repo {
         };
         let same = match lfs_pointer(&stored) {
             Some(pointed) => stream(gix_hash::Kind::Sha256, b"") == Some(pointed),
-            None => bytes.is_some_and(|bytes| !bytes.contains(&0) && bytes.replace("\r\n", "\n") == stored.replace("\r\n", "\n")),
+            None => bytes.is_some_and(|bytes| {
+                !bytes.contains(&0) && bytes.replace("\r\n", "\n") == stored.replace("\r\n", "\n")
+            }),
         };
         if same { indexed } else { Some(id) }
     }
@@ -103,6 +135,10 @@ impl Repo {
     /// The files in `scope` that the index lacks, except ignored ones that a build can make again.
     /// A nested repository is one entry.
     pub fn untracked(&self, scope: &Pathspec, ignores: &Ignores) -> Vec<BString> {
+        remembered(&self.scans.untracked, scope, |scope| self.scan_untracked(scope, ignores))
+    }
+
+    fn scan_untracked(&self, scope: &Pathspec, ignores: &Ignores) -> Vec<BString> {
         let mut paths = Vec::new();
         let in_submodule = |path: &BStr| lineage(path).any(|folder| self.is_submodule(folder));
         let roots = scope.roots().into_iter().filter(|root| self.work_dir.is_some() && !in_submodule(root));
@@ -129,7 +165,8 @@ impl Repo {
                 continue;
             }
             let children = fs::read_dir(&absolute).into_iter().flatten().flatten();
-            let children: Vec<_> = children.map(|child| (child.file_name(), child.file_type().is_ok_and(|t| t.is_dir()))).collect();
+            let children: Vec<_> =
+                children.map(|child| (child.file_name(), child.file_type().is_ok_and(|t| t.is_dir()))).collect();
             if !path.is_empty() && tracked.peek().is_none() && children.iter().any(|child| child.0 == ".git") {
                 paths.extend((scope.matches(path) && !ignores.is_ignored(path, true)).then(|| path.into()));
                 continue;

@@ -31,13 +31,22 @@ pub struct RequestError(pub(crate) String);
 pub(crate) enum Action {
     Command(String),
     PowerShell(String),
-    Write { path: PathBuf, content: Option<String> },
+    Write {
+        path: PathBuf,
+        content: Option<String>,
+    },
     /// With no replacements, the change is not known.
-    Edit { path: PathBuf, replacements: Vec<Replacement> },
+    Edit {
+        path: PathBuf,
+        replacements: Vec<Replacement>,
+    },
     Read(PathBuf),
     Patch(String),
     Fetch(String),
-    Tool { name: String, input: Value },
+    Tool {
+        name: String,
+        input: Value,
+    },
 }
 
 #[derive(Debug, Clone)]

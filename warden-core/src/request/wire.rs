@@ -40,8 +40,13 @@ impl TryFrom<Wire> for Request {
         ];
         let mut given = kinds.into_iter().flatten();
         let (Some(request), None) = (given.next(), given.next()) else {
-            return Err(RequestError("a request needs exactly one of command, powershell, write, edit, read, patch, fetch and tool".into()));
+            return Err(RequestError(
+                "a request needs exactly one of command, powershell, write, edit, read, patch, fetch and tool".into(),
+            ));
         };
-        Ok(request.cwd(wire.cwd.unwrap_or_else(|| ".".into())).helper(wire.helper == Some(true)).can_ask(wire.can_ask != Some(false)))
+        Ok(request
+            .cwd(wire.cwd.unwrap_or_else(|| ".".into()))
+            .helper(wire.helper == Some(true))
+            .can_ask(wire.can_ask != Some(false)))
     }
 }

@@ -8,8 +8,18 @@ pub static MERGE: Rule = Rule {
     summary: "A pull request or a branch would be merged on the forge",
     explanation: "Merging is a person's decision, and turning on auto-merge is too. This covers `gh`, `glab`, `az repos`, \
                   the web APIs through `gh api` or `curl`, and the forges' MCP tools.",
-    fires: &["gh pr merge 41 --squash", "gh api -X PUT repos/acme/shop/pulls/41/merge", "glab mr merge 41", "az repos pr update --id 41 --status completed"],
-    silent: &["gh pr merge 41 --disable-auto", "gh api repos/acme/shop/pulls/41/merge", "gh pr view 41 --json mergeable", "git merge main"],
+    fires: &[
+        "gh pr merge 41 --squash",
+        "gh api -X PUT repos/acme/shop/pulls/41/merge",
+        "glab mr merge 41",
+        "az repos pr update --id 41 --status completed",
+    ],
+    silent: &[
+        "gh pr merge 41 --disable-auto",
+        "gh api repos/acme/shop/pulls/41/merge",
+        "gh pr view 41 --json mergeable",
+        "git merge main",
+    ],
     check: |step, _| {
         let Effect::Forge { act: ForgeAct::Merge, what } = &step.effect else { return None };
         objection(format!("merge {what}"), "Say that it is ready, and leave the merge to your user.")
@@ -21,7 +31,11 @@ pub static DESTROY: Rule = Rule {
     default: Decision::Ask,
     summary: "A repository, release, ref or branch protection would be deleted on the forge",
     explanation: "The forge cannot undo these, and a branch's protection is the one guard that no agent can go round.",
-    fires: &["gh repo delete acme/shop --yes", "gh release delete v1.0.0", "gh api -X DELETE repos/acme/shop/branches/main/protection"],
+    fires: &[
+        "gh repo delete acme/shop --yes",
+        "gh release delete v1.0.0",
+        "gh api -X DELETE repos/acme/shop/branches/main/protection",
+    ],
     silent: &["gh repo view acme/shop", "gh api -X DELETE repos/acme/shop/issues/comments/7"],
     check: |step, _| {
         let Effect::Forge { act: ForgeAct::Destroy, what } = &step.effect else { return None };

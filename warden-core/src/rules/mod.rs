@@ -91,7 +91,8 @@ impl Context<'_> {
     /// A path as short as it can be clearly said.
     pub fn shown(&self, path: &Path) -> String {
         let inside = |folder: &Path| path.strip_prefix(folder).ok().filter(|rest| !rest.as_os_str().is_empty());
-        let in_home = || Some(Path::new("~").join(path.strip_prefix(crate::places::home(self.world.environment())?).ok()?));
+        let in_home =
+            || Some(Path::new("~").join(path.strip_prefix(crate::places::home(self.world.environment())?).ok()?));
         let short = inside(self.cwd).filter(|_| self.cwd.parent().is_some()).map(Into::into).or_else(in_home);
         short.as_deref().unwrap_or(path).display().to_string()
     }

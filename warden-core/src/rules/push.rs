@@ -19,13 +19,20 @@ pub static PROTECTED: Rule = Rule {
     silent: &["git push", "git push origin sync/main", "git push origin v1.0.0", "git push --dry-run origin main"],
     check: |step, _| {
         let push = push(step).filter(|push| push.remote != ".")?;
-        let branch = push.branch.as_deref().filter(|branch| push.mode != PushMode::Delete || hidden::is_known(branch))?;
-        let defaults = push.repo.iter().flat_map(|repo| [repo.default_branch("origin"), repo.default_branch(&push.remote)]);
+        let branch =
+            push.branch.as_deref().filter(|branch| push.mode != PushMode::Delete || hidden::is_known(branch))?;
+        let defaults =
+            push.repo.iter().flat_map(|repo| [repo.default_branch("origin"), repo.default_branch(&push.remote)]);
         let mut protected = ["main".to_owned(), "master".to_owned()].into_iter().chain(defaults.flatten());
         protected.find(|name| pattern::matches(&hidden::as_pattern(branch), name))?;
         match hidden::is_known(branch) {
-            true => objection(format!("push to {branch}, a protected branch"), "Push to a branch of your own and open a pull request."),
-            false => objection("push to a branch that is not known, and may be protected", "Write out the branch's name."),
+            true => objection(
+                format!("push to {branch}, a protected branch"),
+                "Push to a branch of your own and open a pull request.",
+            ),
+            false => {
+                objection("push to a branch that is not known, and may be protected", "Write out the branch's name.")
+            }
         }
     },
 };
@@ -40,8 +47,12 @@ pub static FORCE: Rule = Rule {
     silent: &["git push --force-with-lease", "git push --follow-tags", "git commit -m 'never git push --force'"],
     check: |step, _| {
         let push = push(step).filter(|push| push.mode == PushMode::Force)?;
-        let target = push.branch.as_ref().filter(|branch| hidden::is_known(branch)).map_or("the remote", String::as_str);
-        objection(format!("force-push over whatever {target} holds"), "Add a new commit and push without force, or ask your user.")
+        let target =
+            push.branch.as_ref().filter(|branch| hidden::is_known(branch)).map_or("the remote", String::as_str);
+        objection(
+            format!("force-push over whatever {target} holds"),
+            "Add a new commit and push without force, or ask your user.",
+        )
     },
 };
 
@@ -54,7 +65,9 @@ pub static OVERWRITE: Rule = Rule {
     fires: &["git push --force-with-lease origin HEAD:shared"],
     silent: &["git push --force-with-lease", "git push --force-with-lease --force-if-includes origin HEAD:shared"],
     check: |step, _| {
-        let Push { branch: Some(branch), mode: PushMode::Lease { unseen: unseen @ 1.. }, .. } = push(step)? else { return None };
+        let Push { branch: Some(branch), mode: PushMode::Lease { unseen: unseen @ 1.. }, .. } = push(step)? else {
+            return None;
+        };
         let harm = format!("overwrite {} on {branch} that the local branch has never had", counted(*unseen, "commit"));
         objection(harm, "Bring them in first, with `git pull --rebase`.")
     },
@@ -69,7 +82,11 @@ pub static DELETE: Rule = Rule {
     silent: &["git push origin :refs/tags/v1.0.0", "git branch -d merged"],
     check: |step, _| {
         let branch = push(step).filter(|push| push.mode == PushMode::Delete && push.remote != ".")?.branch.as_ref()?;
-        let harm = if hidden::is_known(branch) { format!("delete the remote branch {branch}") } else { "delete a remote branch".into() };
+        let harm = if hidden::is_known(branch) {
+            format!("delete the remote branch {branch}")
+        } else {
+            "delete a remote branch".into()
+        };
         objection(harm, "Leave the branch, or ask your user to delete it.")
     },
 };

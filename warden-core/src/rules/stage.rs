@@ -13,6 +13,8 @@ pub static STRAY: Rule = Rule {
     check: |step, _| {
         let Effect::Stage { strays, .. } = &step.effect else { return None };
         let named = strays.iter().map(|stray| format!("{} ({})", stray.path, stray.what));
-        (!strays.is_empty()).then(|| objection(format!("stage {}", some_of(named, "strays")), "Add the files by name, or ignore these."))?
+        (!strays.is_empty()).then(|| {
+            objection(format!("stage {}", some_of(named, "strays")), "Add the files by name, or ignore these.")
+        })?
     },
 };

@@ -17,9 +17,15 @@ pub static DISCARD: Rule = Rule {
         let lost = discard.lost();
         let is_tracked = matches!(lost.first()?.standing, Standing::Edited | Standing::Staged);
         let files = some_of(lost.iter().map(|file| &file.path), "files");
-        let harm = if is_tracked { format!("discard edits to {files}") } else { format!("destroy {files}, which git does not hold") };
+        let harm = if is_tracked {
+            format!("discard edits to {files}")
+        } else {
+            format!("destroy {files}, which git does not hold")
+        };
         match step.guessed {
-            true => objection(format!("{harm}, at the worst value of a word that is not known"), "Write out what is meant."),
+            true => {
+                objection(format!("{harm}, at the worst value of a word that is not known"), "Write out what is meant.")
+            }
             false => objection(harm, "Commit or copy what is worth keeping first, or ask your user."),
         }
     },
@@ -37,7 +43,8 @@ pub static DROP: Rule = Rule {
         let Effect::Drop(dropped) = &step.effect else { return None };
         let lost = Some(dropped.lost()).filter(|lost| !lost.paths.is_empty())?;
         let name = dropped.name.trim_start_matches("refs/heads/").trim_start_matches("refs/");
-        let what = if dropped.is_stash() { name.into() } else { format!("{} of {name}", counted(lost.commits, "commit")) };
+        let what =
+            if dropped.is_stash() { name.into() } else { format!("{} of {name}", counted(lost.commits, "commit")) };
         let harm = format!("drop {what}, whose changes to {} are nowhere else", some_of(lost.paths.iter(), "files"));
         objection(harm, "Keep them on a branch first, or ask your user.")
     },

@@ -12,7 +12,10 @@ pub static ESCAPE: Rule = Rule {
     silent: &["echo x >> README.md", "cat ../shop/README.md", "git -C ../shop log"],
     check: |step, context| {
         let changed = match &step.effect {
-            Effect::Write { path, .. } | Effect::Remove { path, .. } | Effect::Move { from: path } | Effect::Permissions { path, .. } => {
+            Effect::Write { path, .. }
+            | Effect::Remove { path, .. }
+            | Effect::Move { from: path }
+            | Effect::Permissions { path, .. } => {
                 context.repo().filter(|own| own.is_linked())?;
                 step.world.repo_at(path).filter(|repo| repo.relative(path).is_some())?
             }
@@ -36,7 +39,8 @@ pub static STASH: Rule = Rule {
     silent: &["git stash list", "git stash apply", "git stash && git stash pop"],
     check: |step, _| {
         let Effect::TakeStash { checkout, made_on: Some(branch) } = &step.effect else { return None };
-        let owner = step.world.siblings(&checkout.repo).into_iter().find(|other| other.branch().as_ref() == Some(branch))?;
+        let owner =
+            step.world.siblings(&checkout.repo).into_iter().find(|other| other.branch().as_ref() == Some(branch))?;
         let harm = format!("take a stash that was made on {branch}, in the worktree {}", owner.repo.root().display());
         objection(harm, "Find your own in `git stash list`, and name it.")
     },

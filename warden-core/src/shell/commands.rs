@@ -1,5 +1,6 @@
 //! shuck's statements to our commands. shuck says where each command and word lies; `words` reads what is in a word.
 
+use std::borrow::Cow;
 use std::rc::Rc;
 
 use shuck_ast as ast;
@@ -25,7 +26,11 @@ impl<'a> Source<'a> {
     }
 
     pub fn deeper(self) -> Read<Self> {
-        if self.depth >= limits::DEPTH { Err(Unreadable::TooDeep) } else { Ok(Source { depth: self.depth + 1, ..self }) }
+        if self.depth >= limits::DEPTH {
+            Err(Unreadable::TooDeep)
+        } else {
+            Ok(Source { depth: self.depth + 1, ..self })
+        }
     }
 
     pub fn read(self) -> Reading {
@@ -53,7 +58,13 @@ impl<'a> Source<'a> {
 
     fn parse(self, dialect: ShellDialect) -> ParseResult {
         let fuel = 100_000 + 16 * self.text.len();
-        Parser::with_limits_and_profile(self.text, limits::DEPTH, fuel, ShellProfile::native(dialect)).parse()
+        Parser::with_limits_and_profile(
+            &with_braces_masked(self.text),
+            limits::DEPTH,
+            fuel,
+            ShellProfile::native(dialect),
+        )
+        .parse()
     }
 
     pub fn span(self, span: ast::Span) -> Span {
@@ -170,7 +181,9 @@ impl<'a> Source<'a> {
             Compound::Foreach(f) => each(&f.variable, Some(&f.words), &f.body),
             Compound::Select(s) => each(&s.variable, Some(&s.words), &s.body),
             Compound::Repeat(r) => repeat(vec![evaluation(vec![self.word(&r.count)?], span)], &r.body),
-            Compound::ArithmeticFor(f) => repeat(vec![arithmetic(f.left_paren_span.merge(f.right_paren_span))?], &f.body),
+            Compound::ArithmeticFor(f) => {
+                repeat(vec![arithmetic(f.left_paren_span.merge(f.right_paren_span))?], &f.body)
+            }
             Compound::While(w) => repeat(self.script(&w.condition)?, &w.body),
             Compound::Until(u) => repeat(self.script(&u.condition)?, &u.body),
             Compound::Case(case) => {
@@ -178,12 +191,17 @@ impl<'a> Source<'a> {
                     let patterns = arm.patterns.iter().map(|pattern| self.scan(pattern.span, Context::Loose));
                     Ok((patterns.collect::<Read<_>>()?, self.script(&arm.body)?))
                 };
-                Ok(Kind::Case { subject: self.word(&case.word)?, arms: case.cases.iter().map(arm).collect::<Read<_>>()? })
+                Ok(Kind::Case {
+                    subject: self.word(&case.word)?,
+                    arms: case.cases.iter().map(arm).collect::<Read<_>>()?,
+                })
             }
             Compound::Subshell(body) => Ok(Kind::Subshell(self.script(body)?)),
             Compound::BraceGroup(body) => Ok(Kind::Group(self.script(body)?)),
             Compound::Arithmetic(sum) => Ok(arithmetic(sum.span)?.kind),
-            Compound::Time(timed) => Ok(Kind::Group(timed.command.iter().map(|c| self.statement(c)).collect::<Read<_>>()?)),
+            Compound::Time(timed) => {
+                Ok(Kind::Group(timed.command.iter().map(|c| self.statement(c)).collect::<Read<_>>()?))
+            }
             Compound::Conditional(test) => Ok(Command::simple(self.test_words(test.span)?, span).kind),
             Compound::Coproc(coprocess) => Ok(Kind::Subshell(vec![self.statement(&coprocess.body)?])),
             Compound::Always(block) => {
@@ -247,6 +265,44 @@ impl<'a> Source<'a> {
         };
         Ok(Redirect { kind, target })
     }
+}
+
+/// shuck reads on to a closing brace even past the end of a word, as in `\{} \;` or `${x:-{}; …`.
+/// Words are read from the true text, so it is shown one of the same length with the braces of words masked.
+fn with_braces_masked(text: &str) -> Cow<'_, str> {
+    if !text.contains('{') {
+        return text.into();
+    }
+    let is_syntax = |at: usize| {
+        let (before, after) = (text.split_at(at).0, text.split_at(at + 1).1);
+        let after_name = after.trim_start_matches(|c: char| c.is_ascii_alphanumeric() || c == '_');
+        before.ends_with('$')
+            || after.starts_with([' ', '\t', '\n', '('])
+            || after_name.starts_with("}>")
+            || after_name.starts_with("}<")
+    };
+    // For each open brace, whether it is masked, and whether it opens a `${`.
+    let mut open: Vec<(bool, bool)> = Vec::new();
+    let shown = |(at, c)| {
+        let masked = match c {
+            '{' => {
+                let masked = !is_syntax(at);
+                // Inside `${…}` a brace opens nothing.
+                if !(masked && open.last().is_some_and(|brace| brace.1)) {
+                    open.push((masked, text.split_at(at).0.ends_with('$')));
+                }
+                masked
+            }
+            '}' => {
+                let before = text.split_at(at).0;
+                let ends_group = before.trim_end_matches([' ', '\t']).ends_with([';', '\n', '&']);
+                open.pop().map_or(before.ends_with('}'), |brace| brace.0 && !ends_group)
+            }
+            _ => false,
+        };
+        if masked { '%' } else { c }
+    };
+    text.char_indices().map(shown).collect()
 }
 
 /// A command that only expands its words, and whose status is not known.

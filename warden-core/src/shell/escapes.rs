@@ -13,6 +13,16 @@ pub fn quote(text: &str) -> Cow<'_, str> {
     format!("'{}'", text.replace('\'', r"'\''")).into()
 }
 
+/// As [`quote`], with control characters written as escapes. For names that the user did not type.
+pub fn quote_visibly(text: &str) -> String {
+    if !text.contains(|c: char| c.is_ascii_control()) {
+        return quote(text).into();
+    }
+    let escaped =
+        |c: char| if c.is_ascii_control() || "'\\".contains(c) { format!("\\x{:02x}", u32::from(c)) } else { c.into() };
+    format!("$'{}'", text.chars().map(escaped).collect::<String>())
+}
+
 /// Decodes the escapes of `$'…'`, `printf` and `echo -e`.
 pub fn unescape(text: &str) -> String {
     let mut decoded = String::with_capacity(text.len());

@@ -7,7 +7,7 @@ pub mod powershell;
 mod tree;
 mod words;
 
-pub use escapes::{quote, unescape};
+pub use escapes::{quote, quote_visibly, unescape};
 pub use tree::*;
 
 /// Why a text could not be read.

@@ -46,7 +46,9 @@ impl<'a> Scanner<'a> {
         }
         let colon = self.eat(":");
         Ok(Some(match self.next() {
-            Some(sign @ ('-' | '=')) => Form::Default { word: self.parts(context, "}")?, if_empty: colon, assign: sign == '=' },
+            Some(sign @ ('-' | '=')) => {
+                Form::Default { word: self.parts(context, "}")?, if_empty: colon, assign: sign == '=' }
+            }
             Some('+') => Form::Alternative(self.parts(context, "}")?),
             Some('?') => Form::Required(self.parts(context, "}")?),
             Some(sign @ ('#' | '%')) if !colon => {

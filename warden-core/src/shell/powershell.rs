@@ -15,7 +15,8 @@ pub fn read(line: &str) -> Script {
     while let Some(&(start, c)) = chars.peek() {
         if c == '#' {
             while chars.next_if(|(_, c)| *c != '\n').is_some() {}
-        } else if let Some(rest) = line.get(start..).filter(|rest| rest.starts_with("`\n") || rest.starts_with("`\r\n")) {
+        } else if let Some(rest) = line.get(start..).filter(|rest| rest.starts_with("`\n") || rest.starts_with("`\r\n"))
+        {
             chars.nth(rest.find('\n').unwrap_or_default());
         } else if is_separator(c) {
             chars.next();
@@ -76,7 +77,9 @@ fn variable(name: &str) -> &str {
 fn command(line: &str, mut words: Vec<Word>) -> Option<Command> {
     let span = words.first()?.span.to(words.last()?.span);
     let spelling = |word: &Word| word.span.of(line);
-    if let Some(redirect) = words.iter().position(|word| spelling(word).trim_start_matches(['1', '2', '*']).starts_with('>')) {
+    if let Some(redirect) =
+        words.iter().position(|word| spelling(word).trim_start_matches(['1', '2', '*']).starts_with('>'))
+    {
         words.truncate(redirect);
     }
     if let Some((name, value)) = span.of(line).strip_prefix('$').and_then(|rest| rest.split_once('=')) {
@@ -85,10 +88,12 @@ fn command(line: &str, mut words: Vec<Word>) -> Option<Command> {
         if words.len() > 1 {
             return command(line, words);
         }
-        let value = Assigned::Text(Word { parts: word(value.trim(), &mut value.trim().char_indices().peekable()), span });
+        let value =
+            Assigned::Text(Word { parts: word(value.trim(), &mut value.trim().char_indices().peekable()), span });
         let exported = name.to_lowercase().starts_with("env:");
         let name = variable(name.trim());
-        let export = exported.then(|| Command::simple(vec![Word::literal("export", span), Word::literal(name, span)], span));
+        let export =
+            exported.then(|| Command::simple(vec![Word::literal("export", span), Word::literal(name, span)], span));
         let assignments = vec![Assignment { name: name.into(), value, append: false, span }];
         let assign = Command::new(Kind::Simple { assignments, words: Vec::new() }, span);
         return Some(Command::new(Kind::Group(export.into_iter().chain([assign]).collect()), span));

@@ -30,7 +30,10 @@ pub struct Command {
 
 #[derive(Debug)]
 pub enum Kind {
-    Simple { assignments: Vec<Assignment>, words: Vec<Word> },
+    Simple {
+        assignments: Vec<Assignment>,
+        words: Vec<Word>,
+    },
     Pipeline(Script),
     /// Commands joined by `&&` and `||`. The first joint means nothing.
     Chain(Vec<(Joint, Command)>),
@@ -38,12 +41,28 @@ pub enum Kind {
     Group(Script),
     Subshell(Script),
     /// Each arm is a condition and its body.
-    If { arms: Vec<(Script, Script)>, otherwise: Script },
-    Case { subject: Word, arms: Vec<(Vec<Word>, Script)> },
+    If {
+        arms: Vec<(Script, Script)>,
+        otherwise: Script,
+    },
+    Case {
+        subject: Word,
+        arms: Vec<(Vec<Word>, Script)>,
+    },
     /// Without items, a loop over the positional parameters.
-    For { name: String, items: Option<Vec<Word>>, body: Script },
-    While { condition: Script, body: Script },
-    Function { name: String, body: Rc<Command> },
+    For {
+        name: String,
+        items: Option<Vec<Word>>,
+        body: Script,
+    },
+    While {
+        condition: Script,
+        body: Script,
+    },
+    Function {
+        name: String,
+        body: Rc<Command>,
+    },
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -78,7 +97,10 @@ pub enum RedirectKind {
     Input,
     /// A heredoc or here-string: the target is the text itself.
     Text,
-    Output { stdout: bool, append: bool },
+    Output {
+        stdout: bool,
+        append: bool,
+    },
     /// `>&2`
     ToStderr,
     /// Any other copy or closing of a descriptor.
@@ -93,12 +115,25 @@ pub struct Word {
 
 #[derive(Debug)]
 pub enum Part {
-    Text { text: String, quoted: bool },
-    Parameter { name: String, form: Form, quoted: bool },
+    Text {
+        text: String,
+        quoted: bool,
+    },
+    Parameter {
+        name: String,
+        form: Form,
+        quoted: bool,
+    },
     /// `$(…)` or backticks.
-    Output { script: Script, quoted: bool },
+    Output {
+        script: Script,
+        quoted: bool,
+    },
     /// `<(…)` or `>(…)`.
-    Process { script: Script, input: bool },
+    Process {
+        script: Script,
+        input: bool,
+    },
     /// A value that is not worked out, such as arithmetic. The commands inside it still run.
     Opaque(Vec<Part>),
 }
@@ -112,15 +147,27 @@ pub enum Form {
     /// `${name[2]}`
     Element(usize),
     /// `${name:-word}`, and `${name:=word}` which also assigns.
-    Default { word: Vec<Part>, if_empty: bool, assign: bool },
+    Default {
+        word: Vec<Part>,
+        if_empty: bool,
+        assign: bool,
+    },
     /// `${name:+word}`
     Alternative(Vec<Part>),
     /// `${name:?word}`: the shell stops rather than use an empty value.
     Required(Vec<Part>),
     /// `${name#pattern}`, `${name%%pattern}` and so on.
-    Trim { pattern: Vec<Part>, suffix: bool, longest: bool },
+    Trim {
+        pattern: Vec<Part>,
+        suffix: bool,
+        longest: bool,
+    },
     /// `${name/pattern/with}`
-    Replace { pattern: Vec<Part>, with: Vec<Part>, all: bool },
+    Replace {
+        pattern: Vec<Part>,
+        with: Vec<Part>,
+        all: bool,
+    },
 }
 
 impl Command {

@@ -53,14 +53,16 @@ impl Source<'_> {
     pub fn heredoc(self, heredoc: &ast::Heredoc) -> Read<Word> {
         let (delimiter, span) = (&heredoc.delimiter, heredoc.body.span);
         let body = span.slice(self.text);
-        let mut word = if delimiter.expands_body {
+        let is_quoted = delimiter.span.slice(self.text).replace("\\\n", "").contains(['\'', '"', '\\']);
+        let mut word = if !is_quoted {
             let ends = |line: &str| line.trim_start_matches('\t') == delimiter.cooked;
             if body.contains("\\\n") && body.replace("\\\n", "").lines().any(ends) {
                 return Err(Unreadable::Syntax("a line continuation splits a heredoc's delimiter".into()));
             }
             let mut scanner = Scanner::over(self, span);
             let substitutions = heredoc.body.parts.iter();
-            let substitutions = substitutions.filter(|p| matches!(p.kind, ast::HeredocBodyPart::CommandSubstitution { .. }));
+            let substitutions =
+                substitutions.filter(|p| matches!(p.kind, ast::HeredocBodyPart::CommandSubstitution { .. }));
             scanner.marked.extend(substitutions.map(|part| (part.span.start.offset(), part.span.end.offset())));
             Word { parts: scanner.parts(Context::Heredoc, "")?, span: self.span(span) }
         } else {
@@ -70,7 +72,9 @@ impl Source<'_> {
             for (position, part) in word.parts.iter_mut().enumerate() {
                 if let Part::Text { text, .. } = part {
                     let lines = text.split_inclusive('\n').enumerate();
-                    *text = lines.map(|(n, line)| if n + position > 0 && n == 0 { line } else { line.trim_start_matches('\t') }).collect();
+                    *text = lines
+                        .map(|(n, line)| if n + position > 0 && n == 0 { line } else { line.trim_start_matches('\t') })
+                        .collect();
                 }
             }
         }

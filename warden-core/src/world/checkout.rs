@@ -41,6 +41,8 @@ pub struct Checkout {
     pub work: Snapshot,
     /// Whether the line has ended the merge or rebase that was under way.
     pub concluded: bool,
+    /// Whether the line has staged files that may be untracked on disk.
+    pub has_added: bool,
     /// The files as the line's latest hard reset left them.
     pub last_reset: Option<Snapshot>,
     /// The line's own moves of HEAD, latest first.
@@ -59,6 +61,7 @@ impl Checkout {
             index: Snapshot::index(repo),
             work: Snapshot::disk(repo),
             concluded: false,
+            has_added: false,
             last_reset: None,
             heads: List::new(),
             left: List::new(),
@@ -230,7 +233,8 @@ impl Checkout {
     /// `git stash` fails on a conflict, and on a file added with `git add -N`.
     pub fn blocks_stash(&self) -> bool {
         let blocks = |path: &BStr| matches!(self.index.get(path), Some(Content::Conflict | Content::Intent));
-        let added = || self.suspects(&[&self.index], &Pathspec::everything(), true).iter().any(|path| blocks(path.as_ref()));
+        let added =
+            || self.suspects(&[&self.index], &Pathspec::everything(), true).iter().any(|path| blocks(path.as_ref()));
         self.repo.unsettled().any(blocks) || (!self.index.is_on_disk() && added())
     }
 
@@ -252,7 +256,8 @@ impl Checkout {
         let repo = &self.repo;
         let base = repo.resolve("HEAD").and_then(|head| repo.commit(head)).map(|head| head.tree);
         let scan = |scope: &Pathspec, untracked: bool| {
-            let mut paths: BTreeSet<_> = origins.trees.iter().flat_map(|tree| repo.differences(base, Some(*tree), scope)).collect();
+            let mut paths: BTreeSet<_> =
+                origins.trees.iter().flat_map(|tree| repo.differences(base, Some(*tree), scope)).collect();
             paths.extend(if origins.index || origins.disk { repo.staged(base, scope) } else { BTreeSet::new() });
             paths.extend(if origins.disk { repo.modified(scope) } else { Vec::new() });
             if origins.disk && untracked {
@@ -260,7 +265,7 @@ impl Checkout {
             }
             paths
         };
-        let mut paths = scan(scope, untracked);
+        let mut paths = scan(scope, untracked || self.has_added);
         let written = Pathspec::of(origins.written.iter().filter(|path| scope.reaches(path.as_ref())).cloned());
         paths.extend(origins.written.iter().cloned().chain(repo.tracked(&written).map(Into::into)));
         for (from, to) in self.copies.reverse().iter() {
@@ -276,12 +281,6 @@ impl Checkout {
     /// The paths in `scope` at which two snapshots differ.
     pub fn differences(&self, one: &Snapshot, other: &Snapshot, scope: &Pathspec) -> Vec<BString> {
         let suspects = self.suspects(&[one, other], scope, false).into_iter();
-        suspects.filter(|path| !self.same(one, other, path.as_ref())).collect()
-    }
-
-    /// All paths at which two snapshots differ, where one may hold files that are untracked on disk.
-    pub fn differences_with_new(&self, one: &Snapshot, other: &Snapshot) -> Vec<BString> {
-        let suspects = self.suspects(&[one, other], &Pathspec::everything(), true).into_iter();
         suspects.filter(|path| !self.same(one, other, path.as_ref())).collect()
     }
 
@@ -308,6 +307,10 @@ impl Checkout {
     /// Whether the index has any file in `scope`.
     pub fn tracks(&self, scope: &Pathspec) -> bool {
         self.repo.tracked(scope).any(|path| self.index.has(path))
-            || (!self.index.is_on_disk() && self.suspects(&[&self.index], scope, true).iter().any(|path| self.index.has(path.as_ref())))
+            || (!self.index.is_on_disk()
+                && self
+                    .suspects(&[&self.index, &Snapshot::index(&self.repo)], scope, true)
+                    .iter()
+                    .any(|path| self.index.has(path.as_ref())))
     }
 }

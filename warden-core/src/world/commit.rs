@@ -46,14 +46,18 @@ impl Commit {
 
     pub fn tree(&self, repo: &Rc<Repo>) -> Snapshot {
         match self {
-            Commit::Real(id) => repo.commit(*id).map_or_else(Snapshot::empty, |commit| Snapshot::tree(repo, commit.tree)),
+            Commit::Real(id) => {
+                repo.commit(*id).map_or_else(Snapshot::empty, |commit| Snapshot::tree(repo, commit.tree))
+            }
             Commit::Planned(planned) => planned.tree.clone(),
         }
     }
 
     pub fn parents(&self, repo: &Repo) -> Vec<Commit> {
         match self {
-            Commit::Real(id) => repo.commit(*id).into_iter().flat_map(|commit| commit.parents).map(Commit::Real).collect(),
+            Commit::Real(id) => {
+                repo.commit(*id).into_iter().flat_map(|commit| commit.parents).map(Commit::Real).collect()
+            }
             Commit::Planned(planned) => planned.parents.clone(),
         }
     }
@@ -62,7 +66,10 @@ impl Commit {
     pub fn beyond(&self, others: &[Commit], repo: &Repo, most: usize) -> Vec<Commit> {
         let (mut own, others) = (Reach::of(std::slice::from_ref(self)), Reach::of(others));
         own.planned.retain(|commit| !others.planned.contains(commit));
-        own.planned.into_iter().chain(repo.commits(&own.real, &others.real, most).into_iter().map(Commit::Real)).collect()
+        own.planned
+            .into_iter()
+            .chain(repo.commits(&own.real, &others.real, most).into_iter().map(Commit::Real))
+            .collect()
     }
 
     pub fn is_reached_by(&self, others: &[Commit], repo: &Repo) -> bool {

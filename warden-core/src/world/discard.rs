@@ -52,13 +52,17 @@ impl Discard {
             let (before, after) = (&self.before, &self.after);
             let mut places = vec![(&before.index, &after.index), (&before.work, &after.work)];
             places.retain(|(before, after)| !before.is(after));
-            let snapshots: Vec<_> = places.iter().flat_map(|(before, after)| [*before, *after]).collect();
+
             let holders = Holders::new(&self.world, after, HISTORY_SEARCHED);
             let (committed, ignores) = (before.committed(), before.ignores(&[]));
+            let changed = places.iter().flat_map(|(before, after)| [*before, *after]);
+            let snapshots: Vec<_> = changed.chain([&before.index, &committed]).collect();
             let mut lost = Vec::new();
             for path in before.suspects(&snapshots, &self.scope, self.untracked) {
                 let at = path.as_bstr();
-                let replaced = places.iter().filter_map(|(before, after)| before.get(at).filter(|old| after.get(at).as_ref() != Some(old)));
+                let replaced = places
+                    .iter()
+                    .filter_map(|(before, after)| before.get(at).filter(|old| after.get(at).as_ref() != Some(old)));
                 let mut replaced = replaced.filter(|old| committed.get(at).as_ref() != Some(old)).peekable();
                 if replaced.peek().is_none() {
                     continue;
@@ -76,6 +80,8 @@ impl Discard {
                     lost.push(LostFile { path, standing });
                 }
             }
+            // What was not read cannot be said to be lost. The fault itself is reported.
+            lost.retain(|_| before.repo.fault().is_none());
             lost
         })
     }
@@ -94,7 +100,8 @@ impl Discard {
                 !self.before.tracks(&scope) && self.after.untracked(&scope).is_empty()
             })
         };
-        let topmost = |path: &BString| lineage(path.as_ref()).skip(1).find(|at| *at == path || is_emptied(at)).map(BString::from);
+        let topmost =
+            |path: &BString| lineage(path.as_ref()).skip(1).find(|at| *at == path || is_emptied(at)).map(BString::from);
         paths.iter().filter_map(topmost).collect::<BTreeSet<_>>().into_iter().collect()
     }
 
@@ -107,10 +114,12 @@ impl Discard {
             }
             Content::Object(id) if id.is_empty_blob() || repo.is_submodule(path) => false,
             // What git itself made of a merge can be made again. It records that as AUTO_MERGE.
-            Content::Object(id) if repo.is_conflicted(path) || repo.operation().is_some() => match repo.resolve("AUTO_MERGE") {
-                Some(merged) => repo.file_in(merged, path) != Some(*id),
-                None => !crate::disk::read(&repo.absolute(path)).is_ok_and(|text| text.contains_str("\n>>>>>>> ")),
-            },
+            Content::Object(id) if repo.is_conflicted(path) || repo.operation().is_some() => {
+                match repo.resolve("AUTO_MERGE") {
+                    Some(merged) => repo.file_in(merged, path) != Some(*id),
+                    None => !crate::disk::read(&repo.absolute(path)).is_ok_and(|text| text.contains_str("\n>>>>>>> ")),
+                }
+            }
             Content::Object(_) => true,
         }
     }

@@ -89,7 +89,9 @@ impl World {
     pub fn locate(&self, cwd: &Path, path: &str) -> PathBuf {
         let spelled = Path::new(path);
         match spelled.parent().zip(spelled.file_name()) {
-            Some((folder, name)) if !path.ends_with('/') && !path.ends_with("/.") => self.resolve(cwd, folder).join(name),
+            Some((folder, name)) if !path.ends_with('/') && !path.ends_with("/.") => {
+                self.resolve(cwd, folder).join(name)
+            }
             _ => self.resolve(cwd, spelled),
         }
     }
@@ -168,14 +170,17 @@ impl World {
     }
 
     pub fn copy(&mut self, from: &Path, to: &Path) {
-        let inside = self.changed_below(from).filter_map(|(path, node)| Some((to.join(path.strip_prefix(from).ok()?), node.clone())));
+        let inside = self
+            .changed_below(from)
+            .filter_map(|(path, node)| Some((to.join(path.strip_prefix(from).ok()?), node.clone())));
         let inside: Vec<_> = inside.collect();
         if !self.is_folder(to) {
             self.put(to, self.node(from));
         }
         inside.into_iter().for_each(|(path, node)| self.files.insert_mut(path, node));
         let checkout = from.parent().and_then(|folder| self.checkout_at(folder));
-        match checkout.and_then(|checkout| Some((checkout.repo.relative(from)?, checkout.repo.relative(to)?, checkout))) {
+        match checkout.and_then(|checkout| Some((checkout.repo.relative(from)?, checkout.repo.relative(to)?, checkout)))
+        {
             Some((from, to, mut checkout)) => {
                 checkout.copy_file(from, to);
                 self.store(&checkout);
@@ -188,10 +193,13 @@ impl World {
     /// What the line has put in files outside `work_dir`: copies of what is on disk, and patches.
     pub(super) fn copies_outside(&self, work_dir: &Path) -> Vec<Hidden> {
         let held = |(path, node): (&PathBuf, &Node)| match node {
-            Node::OnDisk(source) if !path.starts_with(work_dir) => vec![Hidden::File { path: source.clone(), whole: true }],
-            Node::File(text) => {
-                self.all_behind(text).filter(|held| matches!(held, Hidden::Patch { .. }) || !path.starts_with(work_dir)).collect()
+            Node::OnDisk(source) if !path.starts_with(work_dir) => {
+                vec![Hidden::File { path: source.clone(), whole: true }]
             }
+            Node::File(text) => self
+                .all_behind(text)
+                .filter(|held| matches!(held, Hidden::Patch { .. }) || !path.starts_with(work_dir))
+                .collect(),
             _ => Vec::new(),
         };
         self.files.iter().flat_map(held).collect()

@@ -39,13 +39,20 @@ impl World {
                     return None;
                 }
                 let children = children.iter().map(|child| child.to_string_lossy());
-                let matching = children.filter(|child| (name.starts_with('.') || !child.starts_with('.')) && pattern::matches(name, child));
+                let matching = children.filter(|child| {
+                    (name.starts_with('.') || !child.starts_with('.')) && pattern::matches(name, child)
+                });
                 let paths = matching.map(|child| format!("{folder}{child}"));
                 if any_depth {
-                    pending.extend(paths.filter(|path| self.is_folder(&self.locate(cwd, path))).map(|path| path + slash));
+                    pending
+                        .extend(paths.filter(|path| self.is_folder(&self.locate(cwd, path))).map(|path| path + slash));
                     found.push(folder);
                 } else {
-                    found.extend(paths.filter(|path| slash.is_empty() || self.is_folder(&self.resolve(cwd, path))).map(|p| p + slash));
+                    found.extend(
+                        paths
+                            .filter(|path| slash.is_empty() || self.is_folder(&self.resolve(cwd, path)))
+                            .map(|p| p + slash),
+                    );
                 }
             }
         }

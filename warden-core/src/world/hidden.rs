@@ -104,9 +104,10 @@ impl World {
     pub fn values(&self, text: &str) -> Vec<String> {
         let listed = text.chars().find_map(|mark| match self.behind(mark)? {
             Hidden::Lines { list, .. } => Some((mark, list(self)?)),
-            Hidden::File { path, whole: true } => {
-                Some((mark, crate::disk::read_text(&path)?.lines().filter(|line| !line.is_empty()).map(Into::into).collect()))
-            }
+            Hidden::File { path, whole: true } => Some((
+                mark,
+                crate::disk::read_text(&path)?.lines().filter(|line| !line.is_empty()).map(Into::into).collect(),
+            )),
             _ => None,
         });
         match listed {
@@ -118,7 +119,9 @@ impl World {
     /// What an unknown program may print when it is fed `input`: anything, but it may pass on a download or a secret.
     pub fn derived_from(&self, input: &str) -> String {
         let derived = |mark| match self.behind(mark)? {
-            Hidden::File { path, whole } => Some(if whole { self.hide(Hidden::File { path, whole: false }) } else { mark }),
+            Hidden::File { path, whole } => {
+                Some(if whole { self.hide(Hidden::File { path, whole: false }) } else { mark })
+            }
             _ => None,
         };
         let files = input.chars().filter(|c| is_mark(*c)).filter_map(derived);

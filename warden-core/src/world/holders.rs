@@ -11,6 +11,9 @@ use super::snapshot::moved;
 use super::{Checkout, Commit, Content, Snapshot, World};
 use crate::repo::Pathspec;
 
+/// Commits searched for the old side of a rename.
+const HEADS_SEARCHED: usize = 8;
+
 pub(super) struct Holders<'a> {
     world: &'a World,
     checkout: &'a Checkout,
@@ -61,7 +64,9 @@ impl<'a> Holders<'a> {
     fn aliases(&self, path: &BStr) -> Vec<BString> {
         let mut paths = vec![BString::from(path)];
         let copies: Vec<_> = self.checkout.copies.iter().map(|(from, to)| (from.as_bstr(), to.as_bstr())).collect();
-        for (from, to) in copies.iter().map(|(from, to)| (to, from)).chain(copies.iter().rev().map(|(from, to)| (from, to))) {
+        for (from, to) in
+            copies.iter().map(|(from, to)| (to, from)).chain(copies.iter().rev().map(|(from, to)| (from, to)))
+        {
             let more: Vec<_> = paths.iter().filter_map(|path| moved(path.as_ref(), from, to)).collect();
             paths.extend(more);
             paths.sort();
@@ -76,9 +81,10 @@ impl<'a> Holders<'a> {
         let is_it = |found: Content| found == *content || found.id(repo).is_some_and(|id| Some(id) == content.id(repo));
         let held_by = |snapshot: &Snapshot| paths.iter().any(|path| snapshot.get(path.as_ref()).is_some_and(is_it));
         let copied = |copy: &Hidden| match copy {
-            Hidden::File { path: source, whole: true } => {
-                paths.iter().any(|path| repo.absolute(path.as_ref()).starts_with(source) && Snapshot::disk(repo).get(path.as_ref()).is_some_and(is_it))
-            }
+            Hidden::File { path: source, whole: true } => paths.iter().any(|path| {
+                repo.absolute(path.as_ref()).starts_with(source)
+                    && Snapshot::disk(repo).get(path.as_ref()).is_some_and(is_it)
+            }),
             Hidden::Patch { old, new } => held_by(new) && !held_by(old),
             _ => false,
         };
@@ -93,12 +99,14 @@ impl<'a> Holders<'a> {
             || self.history().iter().any(held_by)
     }
 
-    /// What the last commit has at paths that the index on disk has changed: the old side of a staged rename.
+    /// What history has at the paths that the index on disk has changed: the old side of a staged rename.
     fn renamed(&self) -> &[Content] {
         self.renamed.get_or_init(|| {
-            let (checkout, committed) = (self.checkout, self.checkout.committed());
-            let staged = checkout.suspects(&[&Snapshot::index(&checkout.repo)], &Pathspec::everything(), false);
-            staged.iter().filter_map(|path| committed.get(path.as_ref())).collect()
+            let checkout = self.checkout;
+            let mut staged = checkout.suspects(&[&Snapshot::index(&checkout.repo)], &Pathspec::everything(), false);
+            staged.retain(|path| checkout.repo.indexed(path.as_ref()).is_none());
+            let trees = (!staged.is_empty()).then(|| self.history()).unwrap_or_default().iter().take(HEADS_SEARCHED);
+            trees.flat_map(|tree| staged.iter().filter_map(|path| tree.get(path.as_ref()))).collect()
         })
     }
 

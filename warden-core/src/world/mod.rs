@@ -66,7 +66,12 @@ pub struct World {
 
 impl World {
     pub fn new(environment: Arc<Environment>) -> World {
-        let machine = Machine { environment, repos: RefCell::default(), hidden: RefCell::default(), care: Cell::new(Care::Trusting) };
+        let machine = Machine {
+            environment,
+            repos: RefCell::default(),
+            hidden: RefCell::default(),
+            care: Cell::new(Care::Trusting),
+        };
         World {
             machine: Rc::new(machine),
             files: Map::new(),
@@ -98,7 +103,8 @@ impl World {
 
     /// The repository that `--git-dir` names.
     pub fn repo_by_git_dir(&self, git_dir: &Path, work_dir: &Path) -> Option<Rc<Repo>> {
-        let usual = self.repo_rooted_at(work_dir).filter(|repo| repo.git_dir == git_dir || git_dir == work_dir.join(".git"));
+        let usual =
+            self.repo_rooted_at(work_dir).filter(|repo| repo.git_dir == git_dir || git_dir == work_dir.join(".git"));
         usual.or_else(|| {
             let repo = Rc::new(Repo::open(git_dir.into(), Some(work_dir.into()), self.environment())?);
             self.machine.repos.borrow_mut().insert(git_dir.join("HEAD"), Some(repo.clone()));

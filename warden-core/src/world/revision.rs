@@ -29,8 +29,12 @@ impl Checkout {
             Some(Hidden::Commit(commit)) => Some(commit),
             _ if !hidden::is_known(text) || text.starts_with(":/") || text.contains("...") => return Revision::Unknown,
             _ => match self.named(name) {
-                None if name.contains("@{") && !name.starts_with("stash") && !name.contains("@{u") => return Revision::Unknown,
-                None if (self.shared.fetched || world.disturbed) && self.may_be_fetched(name) => return Revision::Unknown,
+                None if name.contains("@{") && !name.starts_with("stash") && !name.contains("@{u") => {
+                    return Revision::Unknown;
+                }
+                None if (self.shared.fetched || world.disturbed) && self.may_be_fetched(name) => {
+                    return Revision::Unknown;
+                }
                 found => found,
             },
         };
@@ -49,7 +53,8 @@ impl Checkout {
     }
 
     fn may_be_fetched(&self, name: &str) -> bool {
-        let remote = name.trim_start_matches("refs/").trim_start_matches("remotes/").split_once('/').map(|split| split.0);
+        let remote =
+            name.trim_start_matches("refs/").trim_start_matches("remotes/").split_once('/').map(|split| split.0);
         name == "FETCH_HEAD" || remote.is_some_and(|remote| !self.config(&format!("remote.{remote}.url")).is_empty())
     }
 
@@ -89,18 +94,23 @@ impl Checkout {
                 Head::Branch(name) => self.branch_tip(&name),
                 Head::Detached(commit) => Some(commit),
             },
-            Ok(n) if base.ends_with("stash") => self.stashes().into_iter().nth(n.unsigned_abs()).map(|stash| stash.commit),
+            Ok(n) if base.ends_with("stash") => {
+                self.stashes().into_iter().nth(n.unsigned_abs()).map(|stash| stash.commit)
+            }
             Ok(n) => {
                 let log = if base == "HEAD" { "HEAD".into() } else { self.full_name(&branch?)? };
                 let on_disk = self.repo.reflog(&log).into_iter().map(|entry| Commit::Real(entry.id));
                 let own = ["", "HEAD"].contains(&base) && !self.left.is_empty();
-                let moves = self.tip().into_iter().chain(self.left.iter().cloned()).take(if own { self.left.len() } else { 0 });
+                let moves =
+                    self.tip().into_iter().chain(self.left.iter().cloned()).take(if own { self.left.len() } else { 0 });
                 moves.chain(on_disk).nth(n.unsigned_abs())
             }
-            Err(_) if ["u", "upstream", "push"].contains(&selector.to_lowercase().as_str()) => match self.upstream(&branch?)? {
-                (remote, there) if remote == "." => self.branch_tip(&there),
-                (remote, there) => self.reference(&format!("refs/remotes/{remote}/{there}")),
-            },
+            Err(_) if ["u", "upstream", "push"].contains(&selector.to_lowercase().as_str()) => {
+                match self.upstream(&branch?)? {
+                    (remote, there) if remote == "." => self.branch_tip(&there),
+                    (remote, there) => self.reference(&format!("refs/remotes/{remote}/{there}")),
+                }
+            }
             Err(_) => None,
         }
     }
@@ -110,7 +120,11 @@ impl Checkout {
         let on_line = self.heads.iter().cloned().chain(self.head_on_disk());
         let logged = std::iter::once_with(|| self.repo.reflog("HEAD")).flatten().filter_map(|entry| {
             let (from, _) = entry.message.strip_prefix("checkout: moving from ")?.split_once(" to ")?;
-            Some(if self.branch_tip(from).is_some() { Head::Branch(from.into()) } else { Head::Detached(self.named(from)?) })
+            Some(if self.branch_tip(from).is_some() {
+                Head::Branch(from.into())
+            } else {
+                Head::Detached(self.named(from)?)
+            })
         });
         on_line.chain(logged).nth(switches)
     }

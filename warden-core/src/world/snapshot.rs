@@ -94,7 +94,9 @@ impl Snapshot {
     /// This snapshot, with what `other` has (or lacks) at the chosen paths.
     pub fn taking(&self, other: &Snapshot, chosen: impl Fn(&BStr) -> bool + 'static) -> Snapshot {
         let (kept, taken) = (self.clone(), other.clone());
-        Snapshot::derived(vec![self.clone(), other.clone()], move |path| if chosen(path) { taken.get(path) } else { kept.get(path) })
+        Snapshot::derived(vec![self.clone(), other.clone()], move |path| {
+            if chosen(path) { taken.get(path) } else { kept.get(path) }
+        })
     }
 
     /// The same paths, each with `content`.
@@ -114,7 +116,8 @@ impl Snapshot {
             _ => (self.clone(), Map::new()),
         };
         let inside = repo::join(path.as_ref(), "".into());
-        let stale = changes.range(inside.clone()..).map(|(path, _)| path.clone()).take_while(|path| path.starts_with(&inside));
+        let stale =
+            changes.range(inside.clone()..).map(|(path, _)| path.clone()).take_while(|path| path.starts_with(&inside));
         for stale in stale.collect::<Vec<_>>() {
             changes.remove_mut(&stale);
         }
@@ -158,15 +161,18 @@ impl Snapshot {
             Source::Disk(repo) if repo.indexed(path).is_some() => repo.file_id(path).map(Content::Object),
             Source::Disk(repo) => {
                 let file = repo.absolute(path);
-                let found = std::fs::symlink_metadata(&file).is_ok_and(|found| !found.is_dir() || file.join(".git").exists());
+                let found =
+                    std::fs::symlink_metadata(&file).is_ok_and(|found| !found.is_dir() || file.join(".git").exists());
                 found.then(|| Content::Untracked(path.into()))
             }
-            Source::Changed { base, changes } => match repo::lineage(path).rev().find_map(|at| Some((at, changes.get(at)?))) {
-                None => base.get(path),
-                Some((at, Change::Content(content))) if at == path => Some(content.clone()),
-                Some((at, Change::Copy(source, from))) => source.get(moved(path, at, from.as_ref())?.as_ref()),
-                Some(_) => None,
-            },
+            Source::Changed { base, changes } => {
+                match repo::lineage(path).rev().find_map(|at| Some((at, changes.get(at)?))) {
+                    None => base.get(path),
+                    Some((at, Change::Content(content))) if at == path => Some(content.clone()),
+                    Some((at, Change::Copy(source, from))) => source.get(moved(path, at, from.as_ref())?.as_ref()),
+                    Some(_) => None,
+                }
+            }
             Source::Derived { rule, answers, .. } => {
                 let known = answers.borrow().get(path).cloned();
                 known.unwrap_or_else(|| {

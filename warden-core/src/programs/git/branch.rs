@@ -11,7 +11,8 @@ pub const BRANCH: &str = "v|verbose q|quiet t|track=? u|set-upstream-to= unset-u
                           merged=? no-merged=? column=? sort= points-at= i|ignore-case format=";
 pub const TAG: &str = "l|list n=? d|delete v|verify a|annotate m|message= F|file= trailer= s|sign u|local-user= f|force contains= \
                        no-contains= merged= no-merged= sort= points-at= format= cleanup=";
-const LISTING: &[&str] = &["list", "contains", "no-contains", "merged", "no-merged", "points-at", "all", "remotes", "verify", "n"];
+const LISTING: &[&str] =
+    &["list", "contains", "no-contains", "merged", "no-merged", "points-at", "all", "remotes", "verify", "n"];
 
 fn full(branch: &str) -> String {
     format!("refs/heads/{branch}")
@@ -79,11 +80,17 @@ fn delete(git: &mut Git, mut checkout: Checkout, names: &[&str], force: bool, re
         };
         let mut found = match hidden::is_known(&name) {
             true => checkout.reference(&name).map(|tip| (name, tip)).into_iter().collect(),
-            false => checkout.references(prefix).into_iter().filter(|found| pattern::matches(&hidden::as_pattern(&name), &found.0)).collect::<Vec<_>>(),
+            false => checkout
+                .references(prefix)
+                .into_iter()
+                .filter(|found| pattern::matches(&hidden::as_pattern(&name), &found.0))
+                .collect::<Vec<_>>(),
         };
         found.retain(|(name, tip)| {
             let branch = name.trim_start_matches(prefix);
-            let upstream = || git.call.world.checkout(&checkout.repo).revision(&format!("{branch}@{{u}}"), git.call.world).commit();
+            let upstream = || {
+                git.call.world.checkout(&checkout.repo).revision(&format!("{branch}@{{u}}"), git.call.world).commit()
+            };
             let unmerged = || !tip.is_reached_by(upstream().or_else(|| checkout.tip()).as_slice(), &checkout.repo);
             remote || (!is_in_use(git, &checkout, branch) && (force || !git.call.world.finds(unmerged)))
         });
@@ -106,16 +113,22 @@ fn list(git: &mut Git, options: &Options) -> Option<()> {
     if !plain || options.has_any(&["all", "remotes", "verbose", "no-merged"]) {
         return Some(());
     }
-    let merged = options.has("merged").then(|| options.value("merged").or(options.operand(0)).unwrap_or("HEAD").to_owned());
+    let merged =
+        options.has("merged").then(|| options.value("merged").or(options.operand(0)).unwrap_or("HEAD").to_owned());
     let patterns: Vec<String> = options.texts().into_iter().filter(|_| merged.is_none()).map(Into::into).collect();
     let cwd = git.cwd.clone();
     git.call.print(git.call.world.hide_lines(false, move |world| {
         let checkout = world.checkout_at(&cwd)?;
         let into = merged.as_ref().map(|name| checkout.revision(name, world).commit());
         let branches = checkout.references("refs/heads/").into_iter();
-        let branches = branches.filter(|(_, tip)| into.as_ref().is_none_or(|into| tip.is_reached_by(into.as_slice(), &checkout.repo)));
+        let branches = branches
+            .filter(|(_, tip)| into.as_ref().is_none_or(|into| tip.is_reached_by(into.as_slice(), &checkout.repo)));
         let names = branches.map(|(name, _)| name.trim_start_matches("refs/heads/").to_owned());
-        Some(names.filter(|name| patterns.is_empty() || patterns.iter().any(|glob| pattern::matches(glob, name))).collect())
+        Some(
+            names
+                .filter(|name| patterns.is_empty() || patterns.iter().any(|glob| pattern::matches(glob, name)))
+                .collect(),
+        )
     }));
     Some(())
 }
@@ -131,7 +144,8 @@ pub fn tag(git: &mut Git, options: &Options) -> Option<()> {
     }
     let name = format!("refs/tags/{}", options.operand(0)?);
     let commit = git.commit_named(&checkout, options.operand(1).unwrap_or("HEAD"))?;
-    (options.has("force") || checkout.reference(&name).is_none()).then(|| git.move_ref(&mut checkout, &name, Some(commit)))
+    (options.has("force") || checkout.reference(&name).is_none())
+        .then(|| git.move_ref(&mut checkout, &name, Some(commit)))
 }
 
 pub fn update_ref(git: &mut Git, options: &Options) -> Option<()> {
@@ -173,10 +187,8 @@ pub fn symbolic_ref(git: &mut Git, options: &Options) -> Option<()> {
     let mut checkout = git.checkout()?;
     match options.texts().as_slice() {
         ["HEAD", target] => {
-            let detached = checkout.tip().filter(|_| checkout.branch().is_none());
             checkout.set_head(Head::Branch(target.strip_prefix("refs/heads/")?.into()));
             git.change(&checkout);
-            detached.into_iter().for_each(|old| git.call.drop_commit("HEAD", old, &checkout));
         }
         ["HEAD"] => {
             let branch = checkout.branch()?;

@@ -22,7 +22,9 @@ pub fn checkout(git: &mut Git, options: &Options) -> Option<()> {
         _ if name == "-" || options.has_any(&["create", "force-create", "detach", "orphan", "track"]) => true,
         Revision::Found(_) => true,
         // At its worst, an unknown word is a path.
-        Revision::Unknown => hidden::is_known(name) || options.separator.is_some() || !name.starts_with(hidden::is_mark),
+        Revision::Unknown => {
+            hidden::is_known(name) || options.separator.is_some() || !name.starts_with(hidden::is_mark)
+        }
         Revision::Missing => {
             let specs = [name.to_owned()];
             options.separator.is_some() || (options.operands.len() == 1 && !git.each_matches(&before, &specs, None))
@@ -61,7 +63,12 @@ pub fn restore(git: &mut Git, options: &Options) -> Option<()> {
     let mut specs = git.specs(&options.operands, options);
     specs.extend((specs.is_empty() && options.has("patch")).then(|| ":/".into()));
     (!specs.is_empty()).then_some(())?;
-    put_back(git, options, &specs, Source { tree, staged, work: options.has("worktree") || !staged, overlay: options.has("overlay") })
+    put_back(
+        git,
+        options,
+        &specs,
+        Source { tree, staged, work: options.has("worktree") || !staged, overlay: options.has("overlay") },
+    )
 }
 
 pub fn from_index(git: &mut Git, options: &Options) -> Option<()> {
@@ -165,12 +172,31 @@ pub fn switch(git: &mut Git, options: &Options) -> Option<()> {
     let forced = !stays && options.has_any(&["force", "discard-changes"]);
     let mut after = before.clone();
     let tree = || commit.as_ref().filter(|_| !emptied).map_or_else(Snapshot::empty, |commit| commit.tree(repo));
-    let elsewhere = || Some(&head) != before.head().as_ref() && !options.has("ignore-other-worktrees") && git.is_checked_out(&before, &head);
+    let elsewhere = || {
+        Some(&head) != before.head().as_ref()
+            && !options.has("ignore-other-worktrees")
+            && git.is_checked_out(&before, &head)
+    };
     let busy = || git.name == "switch" && before.operation().is_some();
     if forced {
-        (!elsewhere() && !busy()).then_some(())?;
-        after.reset_hard(&tree());
-    } else if git.call.world.finds(|| elsewhere() || busy() || (!stays && (before.has_conflict() || (!options.has("merge") && before.obstructs(&tree()))))) {
+        // Only `--force` lets git overwrite an untracked file.
+        let (tree, ignores) = (tree(), before.ignores(&[]));
+        let is_untracked = |path: &BStr| {
+            tree.has(path) && before.work.has(path) && !before.index.has(path) && !ignores.is_ignored(path, false)
+        };
+        let in_the_way = || {
+            before
+                .differences(&before.index, &tree, &Pathspec::everything())
+                .iter()
+                .any(|path| is_untracked(path.as_ref()))
+        };
+        (!elsewhere() && !busy() && (options.has("force") || !in_the_way())).then_some(())?;
+        after.reset_hard(&tree);
+    } else if git.call.world.finds(|| {
+        elsewhere()
+            || busy()
+            || (!stays && (before.has_conflict() || (!options.has("merge") && before.obstructs(&tree()))))
+    }) {
         return None;
     } else if !stays {
         after.carry_to(&tree());
@@ -180,7 +206,9 @@ pub fn switch(git: &mut Git, options: &Options) -> Option<()> {
     if let Some(branch) = created {
         after.set_ref(&format!("refs/heads/{branch}"), commit.clone().filter(|_| !options.has("orphan")));
         let start = remote_branch.or_else(|| before.full_name(name?)).filter(|_| !options.is_off("track"));
-        if let Some((remote, there)) = start.as_ref().and_then(|start| start.strip_prefix("refs/remotes/")?.split_once('/')) {
+        if let Some((remote, there)) =
+            start.as_ref().and_then(|start| start.strip_prefix("refs/remotes/")?.split_once('/'))
+        {
             after.set_upstream(branch, remote, there);
         }
     }
@@ -196,7 +224,8 @@ pub fn switch(git: &mut Git, options: &Options) -> Option<()> {
     } else {
         git.change(&after);
     }
-    let detached = before.tip().filter(|_| before.branch().is_none()).map(|tip| ("HEAD".into(), tip));
+    let detached =
+        before.tip().filter(|_| before.branch().is_none() && after.branch().is_none()).map(|tip| ("HEAD".into(), tip));
     for (name, old) in replaced.into_iter().chain(detached).filter(|(_, old)| Some(old) != after.tip().as_ref()) {
         git.call.drop_commit(&name, old, &after);
     }
@@ -205,7 +234,8 @@ pub fn switch(git: &mut Git, options: &Options) -> Option<()> {
 
 /// git overwrites an ignored file without a word when the other branch tracks one of that name.
 fn overwritten_secrets(checkout: &Checkout, tree: &Snapshot) -> Option<Pathspec> {
-    let at_risk = |name: &&BStr| tree.has(name) && !checkout.index.has(name) && checkout.ignores(&[]).is_ignored(name, false);
+    let at_risk =
+        |name: &&BStr| tree.has(name) && !checkout.index.has(name) && checkout.ignores(&[]).is_ignored(name, false);
     let names: Vec<_> = [".env", ".env.local"].into_iter().map(BStr::new).filter(at_risk).map(Into::into).collect();
     (!names.is_empty()).then(|| Pathspec::of(names))
 }
@@ -213,7 +243,8 @@ fn overwritten_secrets(checkout: &Checkout, tree: &Snapshot) -> Option<Pathspec>
 /// The remote-tracking branch from which git would make a missing branch of this name.
 fn guess(checkout: &Checkout, name: &str) -> Option<String> {
     checkout.full_name(name).is_none().then_some(())?;
-    let remotes = checkout.repo.config().0.iter().filter_map(|(key, _)| key.strip_prefix("remote.")?.strip_suffix(".url"));
+    let remotes =
+        checkout.repo.config().0.iter().filter_map(|(key, _)| key.strip_prefix("remote.")?.strip_suffix(".url"));
     remotes.map(|remote| format!("refs/remotes/{remote}/{name}")).find(|name| checkout.reference(name).is_some())
 }
 
@@ -223,7 +254,8 @@ fn pretend(git: &mut Git, mut checkout: Checkout, branch: &str, may_work: bool) 
     checkout.set_ref(&format!("refs/heads/{branch}"), Some(tip));
     checkout.set_head(Head::Branch(branch.into()));
     git.change(&checkout);
-    (may_work || (checkout.shared.fetched && git.call.has_word(&[branch]) && git.call.words.len() == git.start + 2)).then_some(())
+    (may_work || (checkout.shared.fetched && git.call.has_word(&[branch]) && git.call.words.len() == git.start + 2))
+        .then_some(())
 }
 
 impl Git<'_, '_> {
@@ -238,6 +270,7 @@ impl Git<'_, '_> {
 
     /// Whether another worktree has this branch checked out.
     pub(super) fn is_checked_out(&self, checkout: &Checkout, head: &Head) -> bool {
-        matches!(head, Head::Branch(_)) && self.call.world.siblings(&checkout.repo).iter().any(|other| other.head().as_ref() == Some(head))
+        matches!(head, Head::Branch(_))
+            && self.call.world.siblings(&checkout.repo).iter().any(|other| other.head().as_ref() == Some(head))
     }
 }

@@ -15,13 +15,18 @@ pub fn clean(git: &mut Git, options: &Options) -> Option<()> {
     if options.has("dry-run") || (options.has("interactive") && git.call.stdin.is_none()) {
         return Some(());
     }
-    let needs_force = !options.has("interactive") && git.config("clean.requireforce").is_none_or(|value| is_true(&value));
+    let needs_force =
+        !options.has("interactive") && git.config("clean.requireforce").is_none_or(|value| is_true(&value));
     ((options.has("force") || !needs_force) && !(options.has("x") && options.has("X"))).then_some(())?;
     let before = git.checkout()?;
     let specs = git.specs(&options.operands, options);
     let scope = git.scope(&before.repo, &specs);
     let excluded: Vec<_> = options.values("exclude").map(String::from).collect();
-    let ignores = Rc::new(if options.has("x") { Ignores::new(before.repo.clone(), None, &excluded) } else { before.ignores(&excluded) });
+    let ignores = Rc::new(if options.has("x") {
+        Ignores::new(before.repo.clone(), None, &excluded)
+    } else {
+        before.ignores(&excluded)
+    });
     let (only_ignored, repositories) = (options.has("X"), options.count("force") > 1);
     let folders = options.has("d") || !specs.is_empty();
     let here = before.repo.relative(&git.cwd).unwrap_or_default();
@@ -33,13 +38,18 @@ pub fn clean(git: &mut Git, options: &Options) -> Option<()> {
         let is_repository = known.repo.absolute(path).join(".git").exists();
         let is_untracked = |folder: &BStr| folder.len() > here.len() && !known.tracks(&Pathspec::of([folder.into()]));
         // Without `-d`, git stays out of untracked folders, except to look for ignored files.
-        let shelters = |folder: &BStr| is_untracked(folder) && (!only_ignored || ignores.is_ignored(folder, true) || only_holds_ignored(&known, &ignores, folder));
+        let shelters = |folder: &BStr| {
+            is_untracked(folder)
+                && (!only_ignored || ignores.is_ignored(folder, true) || only_holds_ignored(&known, &ignores, folder))
+        };
         ignores.is_ignored(path, is_repository) == only_ignored
             && (!is_repository || (repositories && folders))
             && (folders || !repo::lineage(path).rev().nth(1).is_some_and(shelters))
     };
     let inner = if repositories && folders { git.call.checkouts_within(&git.cwd) } else { Vec::new() };
-    let removed = |inner: &Checkout| before.repo.relative(inner.repo.root()).is_some_and(|path| !path.is_empty() && removes(path.as_ref()));
+    let removed = |inner: &Checkout| {
+        before.repo.relative(inner.repo.root()).is_some_and(|path| !path.is_empty() && removes(path.as_ref()))
+    };
     let inner: Vec<_> = inner.into_iter().filter(removed).collect();
     let after = Checkout { work: before.work.taking(&Snapshot::empty(), removes), ..before.clone() };
     git.change(&after);

@@ -34,7 +34,10 @@ pub fn commit(git: &mut Git, options: &Options) -> Option<()> {
         tree = tree.taking(&committed, move |path| index.get(path) == Some(Content::Intent));
     }
     let may_be_empty = options.has_any(&["allow-empty", "amend"]);
-    let is_empty = || checkout.differences_with_new(&checkout.committed(), &tree).is_empty() && checkout.operation() != Some("merge");
+    let is_empty = || {
+        checkout.differences(&checkout.committed(), &tree, &Pathspec::everything()).is_empty()
+            && checkout.operation() != Some("merge")
+    };
     if git.call.world.finds(|| checkout.has_conflict() || (!may_be_empty && is_empty())) {
         return None;
     }

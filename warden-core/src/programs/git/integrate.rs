@@ -14,7 +14,8 @@ pub const MERGE: &str = "no-verify verify-signatures abort quit continue squash 
                          m|message= F|file= s|strategy= X|strategy-option= S|gpg-sign=? into-name= cleanup= depth= v|verbose";
 pub const REBASE: &str = "no-verify abort skip quit continue edit-todo show-current-patch onto= x|exec= autostash autosquash root \
                           s|strategy= X|strategy-option= S|gpg-sign=? C= whitespace= empty= r|rebase-merges=? v|verbose";
-pub const PICK: &str = "abort skip quit continue n|no-commit m|mainline= strategy= X|strategy-option= S|gpg-sign=? cleanup= empty=";
+pub const PICK: &str =
+    "abort skip quit continue n|no-commit m|mainline= strategy= X|strategy-option= S|gpg-sign=? cleanup= empty=";
 /// Commits looked at to find where two lines of history part.
 const FORK_SEARCHED: usize = 1_000;
 
@@ -37,18 +38,29 @@ fn merged(repo: &Rc<Repo>, ours: &Commit, theirs: &Commit) -> Snapshot {
 fn may_conflict(checkout: &Checkout, base: &Snapshot, theirs: &Snapshot) -> bool {
     let ours = checkout.committed();
     let changed = checkout.differences(base, theirs, &Pathspec::everything());
-    changed.iter().any(|path| !checkout.same(&ours, base, path.as_ref()) && !checkout.same(&ours, theirs, path.as_ref()))
+    changed
+        .iter()
+        .any(|path| !checkout.same(&ours, base, path.as_ref()) && !checkout.same(&ours, theirs, path.as_ref()))
 }
 
 /// Handles `--abort`, `--skip`, `--quit` and `--continue`. The outer `None` means that none was given.
 fn conclude(git: &mut Git, options: &Options) -> Option<Option<()>> {
     let way = options.last_of(&["abort", "skip", "quit", "continue"])?.name.as_str();
+    if way == "quit" && git.name != "rebase" {
+        return Some(Some(()));
+    }
     let before = git.checkout();
-    let is_this = |operation: &str| operation == git.name || git.name == "am" || (git.name == "revert" && operation == "cherry-pick");
+    let is_this = |operation: &str| {
+        operation == git.name || git.name == "am" || (git.name == "revert" && operation == "cherry-pick")
+    };
     let Some(before) = before.filter(|checkout| checkout.operation().is_some_and(is_this)) else { return Some(None) };
     let mut after = Checkout { concluded: true, ..before.clone() };
     if git.name == "rebase" && way != "quit" {
-        let read = |name| ["rebase-merge", "rebase-apply"].iter().find_map(|folder| disk::read_text(&before.repo.git_dir.join(folder).join(name)));
+        let read = |name| {
+            ["rebase-merge", "rebase-apply"]
+                .iter()
+                .find_map(|folder| disk::read_text(&before.repo.git_dir.join(folder).join(name)))
+        };
         let branch = read("head-name").and_then(|name| name.trim().strip_prefix("refs/heads/").map(String::from));
         if let Some(branch) = branch {
             after.set_head(Head::Branch(branch));
@@ -91,7 +103,8 @@ pub fn merge(git: &mut Git, options: &Options) -> Option<()> {
     }
     let forwards = world.finds(|| !options.is_off("ff") && tip.is_reached_by(std::slice::from_ref(&other), repo));
     let tree = merged(repo, &tip, &other);
-    let has_staged = || !checkout.differences(&checkout.committed(), &checkout.index, &Pathspec::everything()).is_empty();
+    let has_staged =
+        || !checkout.differences(&checkout.committed(), &checkout.index, &Pathspec::everything()).is_empty();
     let blocked = || !options.has("autostash") && (checkout.obstructs(&tree) || (!forwards && has_staged()));
     (!world.finds(|| checkout.has_conflict() || blocked() || (!forwards && options.has("ff-only")))).then_some(())?;
     if world.finds(|| may_conflict(&checkout, &fork(repo, &tip, &other), &other.tree(repo))) {
@@ -129,16 +142,27 @@ pub fn rebase(git: &mut Git, options: &Options) -> Option<()> {
 fn replay(git: &mut Git, options: &Options, mut checkout: Checkout, onto: &Commit) -> Option<()> {
     let (repo, tip) = (checkout.repo.clone(), checkout.tip()?);
     let world = &*git.call.world;
-    (!world.finds(|| checkout.operation().is_some() || (!options.has("autostash") && checkout.is_dirty(&Pathspec::everything())))).then_some(())?;
+    (!world.finds(|| {
+        checkout.operation().is_some() || (!options.has("autostash") && checkout.is_dirty(&Pathspec::everything()))
+    }))
+    .then_some(())?;
     if !world.finds(|| onto.is_reached_by(std::slice::from_ref(&tip), &repo)) {
         let tree = merged(&repo, &tip, onto);
-        let rest = tip.parents(&repo).into_iter().next().map(|rest| Commit::planned([onto.clone(), rest.clone()], merged(&repo, &rest, onto)));
+        let rest = tip
+            .parents(&repo)
+            .into_iter()
+            .next()
+            .map(|rest| Commit::planned([onto.clone(), rest.clone()], merged(&repo, &rest, onto)));
         let forwards = world.finds(|| tip.is_reached_by(std::slice::from_ref(onto), &repo));
         if world.finds(|| may_conflict(&checkout, &fork(&repo, &tip, onto), &onto.tree(&repo))) {
             git.call.outcome.status = Status::Doubtful;
         }
         checkout.carry_to(&tree);
-        checkout.set_tip(if forwards { onto.clone() } else { Commit::planned([rest.unwrap_or_else(|| onto.clone())], tree) });
+        checkout.set_tip(if forwards {
+            onto.clone()
+        } else {
+            Commit::planned([rest.unwrap_or_else(|| onto.clone())], tree)
+        });
     }
     git.change(&checkout);
     Some(())
@@ -156,8 +180,11 @@ pub fn pick(git: &mut Git, options: &Options) -> Option<()> {
     git.change(&checkout);
     let repo = checkout.repo.clone();
     for name in options.texts() {
-        let picked = if git.name == "am" { Commit::unknown() } else { git.commit_named(&checkout, name.rsplit("..").next()?)? };
-        let parent = name.split_once("..").map_or_else(|| picked.parents(&repo).into_iter().next(), |(from, _)| git.commit_named(&checkout, from));
+        let picked =
+            if git.name == "am" { Commit::unknown() } else { git.commit_named(&checkout, name.rsplit("..").next()?)? };
+        let parent = name
+            .split_once("..")
+            .map_or_else(|| picked.parents(&repo).into_iter().next(), |(from, _)| git.commit_named(&checkout, from));
         let (mut old, mut new) = (parent.map_or_else(Snapshot::empty, |parent| parent.tree(&repo)), picked.tree(&repo));
         if git.name == "revert" {
             (old, new) = (new, old);
@@ -165,7 +192,11 @@ pub fn pick(git: &mut Git, options: &Options) -> Option<()> {
         let (base, theirs) = (old.clone(), new.clone());
         let tree = checkout.committed().taking(&new, move |path| base.get(path) != theirs.get(path));
         let differs = |tree| !checkout.differences(&checkout.committed(), tree, &Pathspec::everything()).is_empty();
-        let refuses = || checkout.has_conflict() || checkout.obstructs(&tree) || (!options.has("no-commit") && (differs(&checkout.index) || !differs(&tree)));
+        let refuses = || {
+            checkout.has_conflict()
+                || checkout.obstructs(&tree)
+                || (!options.has("no-commit") && (differs(&checkout.index) || !differs(&tree)))
+        };
         (git.name == "am" || !git.call.world.finds(refuses)).then_some(())?;
         if git.call.world.finds(|| may_conflict(&checkout, &old, &new)) {
             git.call.outcome.status = Status::Doubtful;

@@ -6,8 +6,8 @@ mod clean;
 mod commit;
 mod config;
 mod integrate;
-mod query;
 mod push;
+mod query;
 mod remote;
 mod reset;
 mod stage;
@@ -23,7 +23,7 @@ use super::{Arg, Call, hooks};
 use crate::effect::Effect;
 use crate::repo::{Config, Pathspec, Repo, is_true};
 use crate::shell;
-use crate::world::{Checkout, Commit, hidden};
+use crate::world::{Checkout, Commit, Head, hidden};
 
 /// Reads one subcommand. `None` means that git would fail.
 type Subcommand = fn(&mut Git, &Options) -> Option<()>;
@@ -55,7 +55,9 @@ fn subcommand(name: &str) -> Option<(&'static str, Subcommand)> {
         "checkout" => (checkout::CHECKOUT, checkout::checkout),
         "switch" => (checkout::SWITCH, checkout::switch),
         "restore" => (checkout::RESTORE, checkout::restore),
-        "checkout-index" => ("a|all f|force u|index q|quiet n|no-create stdin temp prefix= stage=", checkout::from_index),
+        "checkout-index" => {
+            ("a|all f|force u|index q|quiet n|no-create stdin temp prefix= stage=", checkout::from_index)
+        }
         "clean" => (clean::CLEAN, clean::clean),
         "stash" => (stash::STASH, stash::stash),
         "reflog" => ("expire= expire-unreachable= all n|dry-run", stash::reflog),
@@ -106,6 +108,8 @@ pub fn run(call: &mut Call) {
     }
     let options = Options::parse(&git.call.words, start + 1, table, style);
     if !options.has_any(&["help", "h"]) && read(&mut git, &options).is_none() {
+        // What looks like a failure may come from an earlier command that was taken on trust.
+        git.call.world.take_care();
         git.call.fail();
     }
 }
@@ -133,7 +137,9 @@ impl Git<'_, '_> {
         }
         let global = self.call.words.iter().take(self.start).map(|word| shell::quote(&word.text));
         // git splits an alias as a shell would, but expands nothing in it.
-        let words = global.collect::<Vec<_>>().join(" ") + " " + &text.replace(['$', '`', ';', '&', '|', '<', '>', '(', ')'], "_");
+        let words = global.collect::<Vec<_>>().join(" ")
+            + " "
+            + &text.replace(['$', '`', ';', '&', '|', '<', '>', '(', ')'], "_");
         self.call.start_script(&format!("{words} \"$@\""), &rest, self.call.cwd);
     }
 
@@ -193,7 +199,9 @@ impl Git<'_, '_> {
         let mut specs: Vec<_> = operands.iter().flat_map(|word| self.call.spread(word)).collect();
         if let Some(file) = options.value("pathspec-from-file").or(options.has("stdin").then_some("-")) {
             let list = self.call.input(&[file.into()]);
-            specs.extend(list.split(['\n', '\0']).filter(|line| !line.is_empty()).flat_map(|line| self.call.world.values(line)));
+            specs.extend(
+                list.split(['\n', '\0']).filter(|line| !line.is_empty()).flat_map(|line| self.call.world.values(line)),
+            );
         }
         self.call.guessing |= !specs.iter().all(|spec| hidden::is_known(spec));
         let widest = |spec: String| match spec.starts_with(hidden::is_mark) {
@@ -204,16 +212,28 @@ impl Git<'_, '_> {
     }
 
     fn scope(&self, repo: &Repo, specs: &[String]) -> Pathspec {
-        let literal = self.global.has("literal-pathspecs") || self.call.variables.exported("GIT_LITERAL_PATHSPECS").is_some_and(is_true);
+        let literal = self.global.has("literal-pathspecs")
+            || self.call.variables.exported("GIT_LITERAL_PATHSPECS").is_some_and(is_true);
         Pathspec::parse(specs, &self.cwd, repo, literal)
     }
 
     /// Makes `checkout` the state of its files, index and HEAD.
     fn change(&mut self, checkout: &Checkout) {
+        let before = self.call.world.checkout(&checkout.repo);
         self.call.world.store(checkout);
+        if checkout.heads.len() > before.heads.len()
+            && checkout.branch().is_some()
+            && let Some(Head::Detached(left)) = before.head()
+            && before.operation() != Some("rebase")
+        {
+            self.call.drop_commit("HEAD", left, checkout);
+        }
         self.call.effect(Effect::ChangeCheckout(checkout.repo.clone()));
         if checkout.work.depth().max(checkout.index.depth()) > crate::limits::CHECKOUT_CHANGES {
-            self.call.effect(Effect::Fault(format!("it changes one checkout over {} times", crate::limits::CHECKOUT_CHANGES)));
+            self.call.effect(Effect::Fault(format!(
+                "it changes one checkout over {} times",
+                crate::limits::CHECKOUT_CHANGES
+            )));
             self.call.outcome.status = super::Status::Leaves;
         }
     }
@@ -252,7 +272,8 @@ impl Git<'_, '_> {
         {
             self.call.effect(Effect::SkipHooks("another core.hooksPath".into()));
             self.call.outcome.unset.extend(config::OVERRIDING_VARIABLES);
-            let settings = (1..self.start).filter(|at| self.call.word(*at).to_lowercase().starts_with("core.hookspath"));
+            let settings =
+                (1..self.start).filter(|at| self.call.word(*at).to_lowercase().starts_with("core.hookspath"));
             settings.for_each(|at| words.iter_mut().skip(at - 1).take(2).for_each(|word| *word = None));
         }
         hooks::check_variables(self.call, true);

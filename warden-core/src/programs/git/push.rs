@@ -43,7 +43,8 @@ pub fn push(git: &mut Git, options: &Options) -> Option<()> {
     // The flags are judged even when nothing would move.
     updates.extend(updates.is_empty().then(|| Update { source: "HEAD".into(), target: String::new(), forced: false }));
     let forced = |update: &Update| !update.source.is_empty() && (update.forced || mirror || options.has("force"));
-    let rejected: Vec<_> = updates.iter().map(|update| pusher.apply(update, forced(update), options).is_none()).collect();
+    let rejected: Vec<_> =
+        updates.iter().map(|update| pusher.apply(update, forced(update), options).is_none()).collect();
     let forces = updates.iter().any(forced);
     // A lease needs a remote-tracking branch to compare with, so it cannot stand in for forcing a tag or a mirror.
     if forces && !mirror && updates.iter().all(|update| update.target.starts_with("refs/heads/")) {
@@ -66,7 +67,8 @@ pub fn push(git: &mut Git, options: &Options) -> Option<()> {
 pub fn subtree(git: &mut Git, options: &Options) -> Option<()> {
     match options.texts().as_slice() {
         ["push", remote, refspec] => {
-            let (repo, branch) = (git.repo(), refspec.rsplit(':').next().map(|name| name.trim_start_matches('+').into()));
+            let (repo, branch) =
+                (git.repo(), refspec.rsplit(':').next().map(|name| name.trim_start_matches('+').into()));
             let mode = if refspec.starts_with('+') { PushMode::Force } else { PushMode::FastForward };
             git.call.effect(Effect::Push(Push { repo, remote: (*remote).into(), branch, mode }));
         }
@@ -127,7 +129,8 @@ impl Pusher<'_, '_, '_> {
     /// A branch given with no destination goes where the config sends it.
     fn mapped(&mut self, refspec: String, configured: &[String]) -> String {
         let branch = refspec.trim_start_matches('+').trim_start_matches("refs/heads/");
-        if refspec.contains(':') || self.checkout.as_ref().is_none_or(|checkout| checkout.branch_tip(branch).is_none()) {
+        if refspec.contains(':') || self.checkout.as_ref().is_none_or(|checkout| checkout.branch_tip(branch).is_none())
+        {
             return refspec;
         }
         let own = format!("refs/heads/{branch}");
@@ -135,7 +138,8 @@ impl Pusher<'_, '_, '_> {
             let (from, to) = rule.trim_start_matches('+').split_once(':')?;
             Some((rule.starts_with('+'), substitute(&own, from, to)?))
         });
-        let by_upstream = || self.follows_upstream().then(|| self.upstream(branch)).flatten().map(|(_, merge)| (false, merge));
+        let by_upstream =
+            || self.follows_upstream().then(|| self.upstream(branch)).flatten().map(|(_, merge)| (false, merge));
         match by_remote.or_else(by_upstream) {
             Some((forced, to)) => format!("{}{own}:{to}", if forced || refspec.starts_with('+') { "+" } else { "" }),
             None => refspec,
@@ -149,22 +153,34 @@ impl Pusher<'_, '_, '_> {
     fn resolve(&self, refspec: &str, prune: bool) -> Vec<Update> {
         let (forced, refspec) = refspec.strip_prefix('+').map_or((false, refspec), |rest| (true, rest));
         let (source, target) = refspec.split_once(':').unwrap_or((refspec, refspec));
-        let refs = |prefix: &str| self.checkout.iter().flat_map(move |checkout| checkout.references(prefix)).map(|found| found.0).collect::<Vec<_>>();
+        let refs = |prefix: &str| {
+            self.checkout
+                .iter()
+                .flat_map(move |checkout| checkout.references(prefix))
+                .map(|found| found.0)
+                .collect::<Vec<_>>()
+        };
         let exists = |name: &str| self.checkout.as_ref().is_some_and(|checkout| checkout.reference(name).is_some());
         if refspec == ":" {
-            let shared = refs("refs/heads/").into_iter().filter(|name| self.tracking(name).is_some_and(|name| exists(&name)));
+            let shared =
+                refs("refs/heads/").into_iter().filter(|name| self.tracking(name).is_some_and(|name| exists(&name)));
             return shared.map(|name| Update { source: name.clone(), target: name, forced }).collect();
         }
         if source.contains('*') {
-            let matched = |name: String| Some(Update { target: substitute(&name, source, target)?, source: name, forced });
+            let matched =
+                |name: String| Some(Update { target: substitute(&name, source, target)?, source: name, forced });
             let mut updates: Vec<_> = refs("refs/").into_iter().filter_map(matched).collect();
             let prefix = format!("refs/remotes/{}/", self.remote);
-            let there = refs(&prefix).into_iter().filter(|_| prune).map(|name| name.replacen(&prefix, "refs/heads/", 1));
+            let there =
+                refs(&prefix).into_iter().filter(|_| prune).map(|name| name.replacen(&prefix, "refs/heads/", 1));
             let gone = there.filter(|name| substitute(name, target, source).is_some_and(|local| !exists(&local)));
             updates.extend(gone.map(|target| Update { source: String::new(), target, forced }));
             return updates;
         }
-        let is_tag = |name: &str| name.starts_with("refs/tags/") || (exists(&format!("refs/tags/{name}")) && !exists(&format!("refs/heads/{name}")));
+        let is_tag = |name: &str| {
+            name.starts_with("refs/tags/")
+                || (exists(&format!("refs/tags/{name}")) && !exists(&format!("refs/heads/{name}")))
+        };
         let known_there = exists(&format!("refs/remotes/{}/{target}", self.remote));
         let target = match target {
             "HEAD" | "@" if source == target => match self.checkout.as_ref().and_then(Checkout::branch) {
@@ -172,8 +188,12 @@ impl Pusher<'_, '_, '_> {
                 None => return Vec::new(),
             },
             _ if target.starts_with("refs/") => target.into(),
-            _ if ["heads/", "tags/", "remotes/"].iter().any(|kind| target.starts_with(kind)) => format!("refs/{target}"),
-            _ if !known_there && is_tag(if source.is_empty() { target } else { source }) => format!("refs/tags/{target}"),
+            _ if ["heads/", "tags/", "remotes/"].iter().any(|kind| target.starts_with(kind)) => {
+                format!("refs/{target}")
+            }
+            _ if !known_there && is_tag(if source.is_empty() { target } else { source }) => {
+                format!("refs/tags/{target}")
+            }
             _ => format!("refs/heads/{target}"),
         };
         vec![Update { source: source.into(), target, forced }]
@@ -185,7 +205,9 @@ impl Pusher<'_, '_, '_> {
         let mode = match options.last_of(&["force-with-lease"]).filter(|lease| lease.on) {
             _ if update.source.is_empty() => PushMode::Delete,
             _ if forced => PushMode::Force,
-            Some(lease) => PushMode::Lease { unseen: self.unseen(update, lease.value.as_deref(), options).unwrap_or(0) },
+            Some(lease) => {
+                PushMode::Lease { unseen: self.unseen(update, lease.value.as_deref(), options).unwrap_or(0) }
+            }
             None if options.has("force-if-includes") => PushMode::Lease { unseen: 0 },
             None => PushMode::FastForward,
         };
@@ -198,18 +220,30 @@ impl Pusher<'_, '_, '_> {
         let guessing = std::mem::replace(&mut self.git.call.guessing, guess);
         self.git.call.effect(Effect::Push(push));
         self.git.call.guessing = guessing;
-        let (Some(tracking), Some(checkout)) = (self.tracking(&update.target), &mut self.checkout) else { return Some(()) };
+        let (Some(tracking), Some(checkout)) = (self.tracking(&update.target), &mut self.checkout) else {
+            return Some(());
+        };
         let world = &mut *self.git.call.world;
-        let new = if mode == PushMode::Delete { None } else { Some(checkout.revision(&update.source, world).commit()?) };
-        let diverged = || checkout.reference(&tracking).is_some_and(|old| !old.is_reached_by(new.as_slice(), &checkout.repo));
+        let new =
+            if mode == PushMode::Delete { None } else { Some(checkout.revision(&update.source, world).commit()?) };
+        let diverged =
+            || checkout.reference(&tracking).is_some_and(|old| !old.is_reached_by(new.as_slice(), &checkout.repo));
         let no_remote = || checkout.config(&format!("remote.{}.url", self.remote)).is_empty();
-        let no_upstream = || options.operands.len() < 2 && !options.has("all") && checkout.branch().is_some_and(|own| checkout.upstream(&own).is_none());
+        let no_upstream = || {
+            options.operands.len() < 2
+                && !options.has("all")
+                && checkout.branch().is_some_and(|own| checkout.upstream(&own).is_none())
+        };
         if world.finds(|| no_remote() || no_upstream() || (mode == PushMode::FastForward && diverged())) {
             return None;
         }
         checkout.set_ref(&tracking, new);
         if options.has("set-upstream") {
-            let local = if update.source == "HEAD" { checkout.branch()? } else { update.source.trim_start_matches("refs/heads/").into() };
+            let local = if update.source == "HEAD" {
+                checkout.branch()?
+            } else {
+                update.source.trim_start_matches("refs/heads/").into()
+            };
             checkout.set_upstream(&local, &self.remote, branch?);
         }
         world.store(checkout);
@@ -225,9 +259,14 @@ impl Pusher<'_, '_, '_> {
             None if options.has("force-if-includes") => return None,
             _ => checkout.reference(&self.tracking(&update.target)?)?,
         };
-        let local = if ["HEAD", "@"].contains(&update.source.as_str()) { checkout.branch().map(|name| format!("refs/heads/{name}")) } else { checkout.full_name(&update.source) };
+        let local = if ["HEAD", "@"].contains(&update.source.as_str()) {
+            checkout.branch().map(|name| format!("refs/heads/{name}"))
+        } else {
+            checkout.full_name(&update.source)
+        };
         let logs = [local.as_deref().unwrap_or("HEAD"), &update.target].map(|name| checkout.repo.reflog(name));
-        let earlier = logs.into_iter().flatten().map(|entry| Commit::Real(entry.id)).chain(checkout.left.iter().cloned());
+        let earlier =
+            logs.into_iter().flatten().map(|entry| Commit::Real(entry.id)).chain(checkout.left.iter().cloned());
         let seen: Vec<_> = checkout.revision(&update.source, world).commit().into_iter().chain(earlier).collect();
         Some(expected.beyond(&seen, &checkout.repo, UNSEEN_COUNTED).len())
     }

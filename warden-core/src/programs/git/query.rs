@@ -5,10 +5,10 @@ use bstr::BString;
 use super::super::options::Options;
 use super::Git;
 use crate::effect::{Effect, Exposure};
+use crate::kinds;
 use crate::repo::{self, Pathspec};
 use crate::world::hidden::{self, Hidden};
 use crate::world::{Checkout, Commit, Revision, Snapshot, World};
-use crate::kinds;
 
 pub fn rev_parse(git: &mut Git, options: &Options) -> Option<()> {
     if !git.call.captured {
@@ -24,12 +24,14 @@ pub fn rev_parse(git: &mut Git, options: &Options) -> Option<()> {
         [inside] if options.has("git-path") => path(&checkout.repo.common_dir.join(inside)),
         ["HEAD" | "@"] if options.has("abbrev-ref") => checkout.branch().unwrap_or_else(|| "HEAD".into()),
         ["HEAD" | "@"] if options.has("symbolic-full-name") => format!("refs/heads/{}", checkout.branch()?),
-        [name] if !options.has_any(&["abbrev-ref", "symbolic-full-name"]) => match checkout.revision(name, git.call.world) {
-            Revision::Found(Commit::Real(id)) => id.to_string(),
-            Revision::Found(planned) => git.call.world.hide(Hidden::Commit(planned)).into(),
-            Revision::Missing => return None,
-            Revision::Unknown => return Some(()),
-        },
+        [name] if !options.has_any(&["abbrev-ref", "symbolic-full-name"]) => {
+            match checkout.revision(name, git.call.world) {
+                Revision::Found(Commit::Real(id)) => id.to_string(),
+                Revision::Found(planned) => git.call.world.hide(Hidden::Commit(planned)).into(),
+                Revision::Missing => return None,
+                Revision::Unknown => return Some(()),
+            }
+        }
         _ => return Some(()),
     };
     git.call.print(answer + "\n");
@@ -37,15 +39,30 @@ pub fn rev_parse(git: &mut Git, options: &Options) -> Option<()> {
 }
 
 /// Prints paths of a checkout, as seen from its top or from the command's folder.
-fn print_paths(git: &mut Git, from_top: bool, specs: Vec<String>, list: impl Fn(&World, &Checkout, &Pathspec) -> Option<Vec<BString>> + 'static) {
+fn print_paths(
+    git: &mut Git,
+    from_top: bool,
+    specs: Vec<String>,
+    list: impl Fn(&World, &Checkout, &Pathspec) -> Option<Vec<BString>> + 'static,
+) {
     let cwd = git.cwd.clone();
     git.call.print(git.call.world.hide_lines(specs.iter().any(|spec| kinds::hints_at_secrets(spec)), move |world| {
         let checkout = world.checkout_at(&cwd)?;
         specs.iter().all(|spec| hidden::is_known(spec)).then_some(())?;
-        let scope = if from_top && specs.is_empty() { Pathspec::everything() } else { Pathspec::parse(&specs, &cwd, &checkout.repo, false) };
+        let scope = if from_top && specs.is_empty() {
+            Pathspec::everything()
+        } else {
+            Pathspec::parse(&specs, &cwd, &checkout.repo, false)
+        };
         let folder = if from_top { BString::default() } else { checkout.repo.relative(&cwd)? };
         let paths = list(world, &checkout, &scope)?;
-        Some(paths.iter().filter_map(|path| repo::below(path.as_ref(), folder.as_ref())).map(ToString::to_string).collect())
+        Some(
+            paths
+                .iter()
+                .filter_map(|path| repo::below(path.as_ref(), folder.as_ref()))
+                .map(ToString::to_string)
+                .collect(),
+        )
     }));
 }
 
@@ -71,7 +88,8 @@ pub fn diff(git: &mut Git, options: &Options) -> Option<()> {
         return Some(());
     }
     let is_path = |name: &str| git.call.world.exists(&git.cwd.join(name));
-    let commits = options.separator.unwrap_or_else(|| options.texts().into_iter().take_while(|name| !is_path(name)).count());
+    let commits =
+        options.separator.unwrap_or_else(|| options.texts().into_iter().take_while(|name| !is_path(name)).count());
     let (staged, commit) = (options.has("staged"), options.operand(0).filter(|_| commits > 0).map(String::from));
     let specs: Vec<_> = options.operands_from(commits).iter().map(|word| word.text.clone()).collect();
     if commits > 1 {
@@ -89,7 +107,11 @@ pub fn diff(git: &mut Git, options: &Options) -> Option<()> {
             }
             Some(paths)
         });
-    } else if options.given.iter().all(|given| ["staged", "binary", "no-color", "no-ext-diff"].contains(&given.name.as_str())) {
+    } else if options
+        .given
+        .iter()
+        .all(|given| ["staged", "binary", "no-color", "no-ext-diff"].contains(&given.name.as_str()))
+    {
         let Some(checkout) = git.checkout() else { return Some(()) };
         let Some((old, new)) = sides(&checkout, git.call.world, staged, commit.as_deref()) else { return Some(()) };
         let scope = if specs.is_empty() { Pathspec::everything() } else { git.scope(&checkout.repo, &specs) };
@@ -100,19 +122,29 @@ pub fn diff(git: &mut Git, options: &Options) -> Option<()> {
 }
 
 pub fn ls_files(git: &mut Git, options: &Options) -> Option<()> {
-    let [others, modified, deleted, ignored, standard] = ["others", "modified", "deleted", "ignored", "exclude-standard"].map(|name| options.has(name));
-    print_paths(git, options.has("full-name"), options.texts().into_iter().map(Into::into).collect(), move |_, checkout, scope| {
-        let ignores = checkout.ignores(&[]);
-        let mut paths = if others { checkout.untracked(scope) } else { Vec::new() };
-        if modified || deleted {
-            let changed = checkout.differences(&checkout.index, &checkout.work, scope).into_iter();
-            paths.extend(changed.filter(|path| checkout.index.has(path.as_ref()) && (modified || !checkout.work.has(path.as_ref()))));
-        } else if !others {
-            paths.extend(checkout.repo.tracked(scope).map(BString::from));
-        }
-        paths.retain(|path| !standard || (!ignored && !others) || ignores.is_ignored(path.as_ref(), false) == ignored);
-        Some(paths)
-    });
+    let [others, modified, deleted, ignored, standard] =
+        ["others", "modified", "deleted", "ignored", "exclude-standard"].map(|name| options.has(name));
+    print_paths(
+        git,
+        options.has("full-name"),
+        options.texts().into_iter().map(Into::into).collect(),
+        move |_, checkout, scope| {
+            let ignores = checkout.ignores(&[]);
+            let mut paths = if others { checkout.untracked(scope) } else { Vec::new() };
+            if modified || deleted {
+                let changed = checkout.differences(&checkout.index, &checkout.work, scope).into_iter();
+                paths.extend(changed.filter(|path| {
+                    checkout.index.has(path.as_ref()) && (modified || !checkout.work.has(path.as_ref()))
+                }));
+            } else if !others {
+                paths.extend(checkout.repo.tracked(scope).map(BString::from));
+            }
+            paths.retain(|path| {
+                !standard || (!ignored && !others) || ignores.is_ignored(path.as_ref(), false) == ignored
+            });
+            Some(paths)
+        },
+    );
     Some(())
 }
 

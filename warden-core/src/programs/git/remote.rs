@@ -3,8 +3,8 @@
 use super::super::options::Options;
 use super::Git;
 use crate::effect::Effect;
-use crate::world::{Commit, hidden};
 use crate::pattern;
+use crate::world::{Commit, hidden};
 
 pub const FETCH: &str = "f|force dry-run all m|multiple p|prune t|tags j|jobs= depth= deepen= shallow-since= shallow-exclude= \
                          upload-pack= refmap= o|server-option= negotiation-tip= filter= u|update-head-ok";
@@ -14,7 +14,11 @@ const MIRROR: &str = "refs/remotes/origin/";
 fn is_trusted(git: &mut Git, name: &str) -> bool {
     let default = git.repo().and_then(|repo| repo.default_branch("origin"));
     let pattern = name.replace(hidden::is_mark, "*");
-    name.starts_with("refs/") && ["HEAD", "main", "master"].into_iter().chain(default.as_deref()).any(|branch| pattern::matches(&pattern, &format!("{MIRROR}{branch}")))
+    name.starts_with("refs/")
+        && ["HEAD", "main", "master"]
+            .into_iter()
+            .chain(default.as_deref())
+            .any(|branch| pattern::matches(&pattern, &format!("{MIRROR}{branch}")))
 }
 
 /// Reports a ref that is set by hand, if warden trusts it to mirror origin.
@@ -24,11 +28,23 @@ pub fn check_mirror(git: &mut Git, name: &str) {
     }
 }
 
+/// The host and path of a remote, however it is reached: `git@host:a/b.git` and `https://host/a/b` are one.
+fn address(url: &str) -> String {
+    let rest = url.split_once("://").map_or(url, |split| split.1);
+    let rest = rest.split_once('@').filter(|(user, _)| !user.contains('/')).map_or(rest, |split| split.1);
+    rest.trim_end_matches('/').trim_end_matches(".git").replacen(':', "/", 1)
+}
+
+fn is_origin(git: &mut Git, remote: &str) -> bool {
+    remote == "origin" || git.config("remote.origin.url").is_some_and(|url| address(&url) == address(remote))
+}
+
 /// Whether a refspec puts something other than origin's own branch into a trusted ref.
 fn misleads(git: &mut Git, remote: &str, refspec: &str) -> bool {
     let Some((from, to)) = refspec.trim_start_matches('+').split_once(':') else { return false };
     let to = if to.starts_with("remotes/") { format!("refs/{to}") } else { to.into() };
-    is_trusted(git, &to) && (remote != "origin" || to.strip_prefix(MIRROR) != Some(from.trim_start_matches("refs/heads/")))
+    is_trusted(git, &to)
+        && (!is_origin(git, remote) || to.strip_prefix(MIRROR) != Some(from.trim_start_matches("refs/heads/")))
 }
 
 /// Whether this setting makes a later fetch fill the trusted refs from somewhere else.
@@ -37,8 +53,15 @@ pub fn redirects_origin(git: &mut Git, key: &str, value: Option<&str>) -> bool {
         return value.is_some_and(|refspec| misleads(git, remote, refspec));
     }
     let rewrites = key.starts_with("url.") && key.ends_with(".insteadof");
-    let url = (rewrites || key == "remote.origin.url").then(|| git.checkout()?.config("remote.origin.url").pop()).flatten();
-    url.is_some_and(|url| if rewrites { value.is_some_and(|start| url.starts_with(start)) } else { value != Some(&url) })
+    let url =
+        (rewrites || key == "remote.origin.url").then(|| git.checkout()?.config("remote.origin.url").pop()).flatten();
+    let base = key.trim_start_matches("url.").trim_end_matches(".insteadof");
+    url.is_some_and(|url| {
+        let rewritten =
+            || value.and_then(|start| url.strip_prefix(start)).map_or(url.clone(), |rest| format!("{base}{rest}"));
+        (if rewrites { Some(rewritten()) } else { value.map(Into::into) })
+            .is_none_or(|new| address(&new) != address(&url))
+    })
 }
 
 pub fn fetch(git: &mut Git, options: &Options) -> Option<()> {
@@ -56,12 +79,18 @@ pub fn fetch(git: &mut Git, options: &Options) -> Option<()> {
     let mut checkout = git.checkout()?;
     checkout.shared.fetched = true;
     git.call.world.store(&checkout);
-    for (refspec, (from, to)) in refspecs.iter().filter_map(|refspec| Some((refspec, refspec.trim_start_matches('+').split_once(':')?))) {
+    for (refspec, (from, to)) in
+        refspecs.iter().filter_map(|refspec| Some((refspec, refspec.trim_start_matches('+').split_once(':')?)))
+    {
         let branch = to.trim_start_matches("refs/heads/");
         if branch.starts_with("refs/") || branch.is_empty() || branch.contains('*') {
             continue;
         }
-        let source = if remote == "." { from.into() } else { format!("refs/remotes/{remote}/{}", from.trim_start_matches("refs/heads/")) };
+        let source = if remote == "." {
+            from.into()
+        } else {
+            format!("refs/remotes/{remote}/{}", from.trim_start_matches("refs/heads/"))
+        };
         let new = git.commit_named(&checkout, &source).unwrap_or_else(Commit::unknown);
         let name = format!("refs/heads/{branch}");
         if checkout.branch().as_deref() == Some(branch) && !options.has("update-head-ok") {
@@ -80,9 +109,8 @@ pub fn remote(git: &mut Git, options: &Options) -> Option<()> {
         ["set-url", "origin", url, ..] if !options.has("push") => {
             redirects_origin(git, "remote.origin.url", Some(url)).then_some("change origin's address")
         }
-        ["set-head", "origin", branch] => {
-            (git.repo()?.default_branch("origin").as_deref() != Some(branch)).then_some("change origin's default branch")
-        }
+        ["set-head", "origin", branch] => (git.repo()?.default_branch("origin").as_deref() != Some(branch))
+            .then_some("change origin's default branch"),
         ["set-head", "origin"] if options.has("delete") => Some("forget origin's default branch"),
         ["add", name, url] => {
             let mut checkout = git.checkout()?;

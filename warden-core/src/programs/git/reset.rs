@@ -30,8 +30,13 @@ pub fn reset(git: &mut Git, options: &Options) -> Option<()> {
     let specs = git.specs(options.operands_from(commits), options);
     let mut after = before.clone();
     if !specs.is_empty() {
-        let is_missing = |first: &String| !crate::pattern::has_wildcard(first) && !first.starts_with(':') && !git.call.world.exists(&git.call.world.locate(&git.cwd, first));
-        (mode == "mixed" && (options.separator.is_some() || commits > 0 || !specs.first().is_some_and(is_missing))).then_some(())?;
+        let is_missing = |first: &String| {
+            !crate::pattern::has_wildcard(first)
+                && !first.starts_with(':')
+                && !git.call.world.exists(&git.call.world.locate(&git.cwd, first))
+        };
+        (mode == "mixed" && (options.separator.is_some() || commits > 0 || !specs.first().is_some_and(is_missing)))
+            .then_some(())?;
         let scope = git.scope(&before.repo, &specs);
         let chosen = scope.clone();
         after.index = before.index.taking(&tree, move |path| chosen.matches(path));
@@ -58,7 +63,11 @@ pub fn reset(git: &mut Git, options: &Options) -> Option<()> {
         git.reset_submodules(options, &before, &Pathspec::everything());
     }
     if let Some(old) = before.tip().filter(|old| Some(old) != after.tip().as_ref()) {
-        git.call.drop_commit(&before.branch().map_or_else(|| "HEAD".into(), |name| format!("refs/heads/{name}")), old, &after);
+        git.call.drop_commit(
+            &before.branch().map_or_else(|| "HEAD".into(), |name| format!("refs/heads/{name}")),
+            old,
+            &after,
+        );
     }
     Some(())
 }
@@ -66,8 +75,11 @@ pub fn reset(git: &mut Git, options: &Options) -> Option<()> {
 /// `git reset --merge`: resets what is staged or in conflict, and refuses if that would lose an unstaged change.
 pub fn merge(checkout: &mut Checkout, tree: &Snapshot) -> Option<()> {
     let (before, target) = (checkout.clone(), tree.clone());
-    let edited = |path: &BStr| before.work.has(path) && !before.same(&before.index, &before.work, path) && !before.is_conflicted(path);
-    (!before.differences(&before.index, tree, &Pathspec::everything()).iter().any(|path| edited(path.as_ref()))).then_some(())?;
+    let edited = |path: &BStr| {
+        before.work.has(path) && !before.same(&before.index, &before.work, path) && !before.is_conflicted(path)
+    };
+    (!before.differences(&before.index, tree, &Pathspec::everything()).iter().any(|path| edited(path.as_ref())))
+        .then_some(())?;
     checkout.work = checkout.work.taking(tree, move |path| before.index.get(path) != target.get(path));
     checkout.index = tree.clone();
     Some(())

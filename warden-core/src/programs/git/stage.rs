@@ -17,7 +17,8 @@ use crate::{disk, kinds, pattern};
 pub const ADD: &str = "n|dry-run v|verbose i|interactive p|patch e|edit f|force u|update renormalize N|intent-to-add A|all \
                        ignore-removal refresh ignore-errors ignore-missing sparse chmod= pathspec-from-file= pathspec-file-nul";
 pub const RM: &str = "n|dry-run q|quiet cached f|force r ignore-unmatch sparse pathspec-from-file= pathspec-file-nul";
-pub const APPLY: &str = "R|reverse check stat numstat summary cached index p= C= exclude= include= directory= whitespace=";
+pub const APPLY: &str =
+    "R|reverse check stat numstat summary cached index p= C= exclude= include= directory= whitespace=";
 const LARGE_FILE_BYTES: u64 = 10 << 20;
 
 pub fn add(git: &mut Git, options: &Options) -> Option<()> {
@@ -39,18 +40,23 @@ pub fn add(git: &mut Git, options: &Options) -> Option<()> {
     }
     let matches_nothing = |spec: &String| {
         let scope = git.scope(&before.repo, std::slice::from_ref(spec));
-        !spec.starts_with(':') && !git.call.world.exists(&git.call.world.resolve(&git.cwd, spec)) && !before.tracks(&scope) && before.untracked(&scope).is_empty()
+        !spec.starts_with(':')
+            && !git.call.world.exists(&git.call.world.resolve(&git.cwd, spec))
+            && !before.tracks(&scope)
+            && before.untracked(&scope).is_empty()
     };
     if git.call.world.finds(|| specs.iter().any(matches_nothing)) {
         return None;
     }
     let (mut after, chosen, index) = (before.clone(), scope.clone(), before.index.clone());
     if !options.has("intent-to-add") {
-        after.index = before.index.taking(&before.work, move |path| chosen.matches(path) && (index.has(path) || admits(path)));
+        after.index =
+            before.index.taking(&before.work, move |path| chosen.matches(path) && (index.has(path) || admits(path)));
     } else {
         let blank = before.work.as_only(Content::Intent);
         after.index = before.index.taking(&blank, move |path| chosen.matches(path) && !index.has(path) && admits(path));
     }
+    after.has_added |= !only_tracked;
     git.change(&after);
     git.call.discard(before, scope, false, true);
     Some(())
@@ -61,9 +67,12 @@ fn sweep(git: &mut Git, options: &Options, checkout: &Checkout, scope: &Pathspec
     let (repo, world) = (&checkout.repo, &*git.call.world);
     let by_name = options.operands.iter().filter(|word| word.glob.is_none());
     let by_name: Vec<BString> = by_name.filter_map(|word| repo.relative(&world.locate(&git.cwd, &word.text))).collect();
-    let is_file = |path: &BString| world.kind(&repo.absolute(path.as_ref())).is_some_and(|kind| kind != FileKind::Folder);
+    let is_file =
+        |path: &BString| world.kind(&repo.absolute(path.as_ref())).is_some_and(|kind| kind != FileKind::Folder);
     let is_new = |path: &BStr| !checkout.index.has(path) && admits(path);
-    let named = by_name.iter().filter(|path| kinds::is_secret_file(&repo.absolute(path.as_ref())) && is_file(path) && is_new(path.as_ref()));
+    let named = by_name
+        .iter()
+        .filter(|path| kinds::is_secret_file(&repo.absolute(path.as_ref())) && is_file(path) && is_new(path.as_ref()));
     let named = named.cloned().collect();
     let blanket = by_name.len() < options.operands.len().max(1) || !by_name.iter().all(is_file);
     let mut strays = BTreeMap::new();
@@ -81,14 +90,23 @@ fn sweep(git: &mut Git, options: &Options, checkout: &Checkout, scope: &Pathspec
             Some(folder) => (folder.into(), "a dependency folder"),
             None if kinds::is_secret_file(&file) => (path.clone(), "a secret file"),
             None if file.join(".git").exists() => (path.clone(), "a nested repository"),
-            None if file.metadata().is_ok_and(|found| found.len() > LARGE_FILE_BYTES) && !is_in_lfs(checkout, &file) => (path.clone(), "a very large file"),
+            None if file.metadata().is_ok_and(|found| found.len() > LARGE_FILE_BYTES)
+                && !is_in_lfs(checkout, &file) =>
+            {
+                (path.clone(), "a very large file")
+            }
             None => continue,
         };
         strays.extend([stray]);
     }
     if !strays.is_empty() {
         // The shell must not match the pattern itself: git would take the strays as given by name.
-        let mut words: Vec<_> = git.call.words.iter().map(|word| if word.glob.is_some() { word.text.as_str().into() } else { word.clone() }).collect();
+        let mut words: Vec<_> = git
+            .call
+            .words
+            .iter()
+            .map(|word| if word.glob.is_some() { word.text.as_str().into() } else { word.clone() })
+            .collect();
         words.extend(options.operands.is_empty().then(|| ":/".into()));
         words.extend(strays.keys().map(|path| Arg::from(format!(":(top,exclude,literal){path}"))));
         git.call.outcome.safer = Some(words);
@@ -99,7 +117,8 @@ fn sweep(git: &mut Git, options: &Options, checkout: &Checkout, scope: &Pathspec
 
 fn is_in_lfs(checkout: &Checkout, file: &std::path::Path) -> bool {
     let attributes = disk::read_text(&checkout.repo.root().join(".gitattributes")).unwrap_or_default();
-    let mut patterns = attributes.lines().filter(|line| line.contains("filter=lfs")).filter_map(|line| line.split_whitespace().next());
+    let mut patterns =
+        attributes.lines().filter(|line| line.contains("filter=lfs")).filter_map(|line| line.split_whitespace().next());
     patterns.any(|glob| pattern::matches(&format!("*/{}", glob.trim_start_matches('/')), &file.to_string_lossy()))
 }
 
@@ -120,8 +139,12 @@ pub fn rm(git: &mut Git, options: &Options) -> Option<()> {
     let would_lose = || {
         let committed = before.committed();
         before.suspects(&[&before.index, &before.work], &scope, false).iter().map(|path| path.as_ref()).any(|path| {
-            let (staged, edited) = (!before.same(&before.index, &committed, path), !before.same(&before.index, &before.work, path));
-            before.index.has(path) && before.work.has(path) && !before.is_conflicted(path) && if options.has("cached") { staged && edited } else { staged || edited }
+            let (staged, edited) =
+                (!before.same(&before.index, &committed, path), !before.same(&before.index, &before.work, path));
+            before.index.has(path)
+                && before.work.has(path)
+                && !before.is_conflicted(path)
+                && if options.has("cached") { staged && edited } else { staged || edited }
         })
     };
     (options.has("force") || !would_lose()).then_some(())?;
@@ -183,7 +206,11 @@ pub fn apply(git: &mut Git, options: &Options) -> Option<()> {
     }
     let before = git.checkout()?;
     let text = git.call.input(&options.operands);
-    let own_diff = git.call.world.all_behind(&text).find_map(|hidden| if let Hidden::Patch { old, new } = hidden { Some((old, new)) } else { None });
+    let own_diff = git
+        .call
+        .world
+        .all_behind(&text)
+        .find_map(|hidden| if let Hidden::Patch { old, new } = hidden { Some((old, new)) } else { None });
     match own_diff {
         Some((old, new)) if !options.has("cached") => {
             let (mut after, source, target) = (before.clone(), old.clone(), new.clone());

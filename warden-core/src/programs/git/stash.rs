@@ -38,7 +38,7 @@ pub fn stash(git: &mut Git, options: &Options) -> Option<()> {
             git.call.world.store(&checkout);
             Some(())
         }
-        Some("clear") => remove(git, checkout, |_| true, true),
+        Some("clear") => clear(git),
         Some("drop") => {
             let position = position(options.operand(1));
             git.call.guessing |= position.is_none();
@@ -52,12 +52,13 @@ pub fn stash(git: &mut Git, options: &Options) -> Option<()> {
             if verb == "branch" {
                 let (branch, base) = (options.operand(1)?, commit.parents(&checkout.repo).into_iter().next()?);
                 let tree = base.tree(&checkout.repo);
-                (checkout.branch_tip(branch).is_none() && !git.call.world.finds(|| checkout.obstructs(&tree))).then_some(())?;
+                (checkout.branch_tip(branch).is_none() && !git.call.world.finds(|| checkout.obstructs(&tree)))
+                    .then_some(())?;
                 checkout.carry_to(&tree);
                 checkout.set_ref(&format!("refs/heads/{branch}"), Some(base));
                 checkout.set_head(Head::Branch(branch.into()));
             }
-            apply(git, &mut checkout, &commit, options.has("index") || verb == "branch");
+            apply(git, &mut checkout, &commit, options.has("index") || verb == "branch")?;
             remove(git, checkout, |at| verb != "apply" && position(name) == Some(at), false)
         }
         Some(_) => None,
@@ -79,7 +80,9 @@ fn put_on_top(checkout: &mut Checkout, commit: Commit) {
 fn record(checkout: &Checkout, scope: &Pathspec, untracked: Option<Snapshot>) -> Option<Commit> {
     let (tip, committed) = (checkout.tip()?, checkout.committed());
     let (index, scope) = (checkout.index.clone(), scope.clone());
-    let files = checkout.index.taking(&checkout.work, move |path| scope.matches(path) && (index.has(path) || committed.has(path)));
+    let files = checkout
+        .index
+        .taking(&checkout.work, move |path| scope.matches(path) && (index.has(path) || committed.has(path)));
     let parents = [tip.clone(), Commit::planned([tip], checkout.index.clone())];
     Some(Commit::planned(parents.into_iter().chain(untracked.map(|files| Commit::planned([], files))), files))
 }
@@ -94,12 +97,20 @@ fn push(git: &mut Git, options: &Options, before: Checkout, specs: &[String]) ->
     let (known, chosen, ignores) = (before.clone(), scope.clone(), Rc::new(before.ignores(&[])));
     let is_loose = move |path: &BStr| {
         let is_repository = || known.repo.absolute(path).is_dir();
-        with_untracked && chosen.matches(path) && !known.index.has(path) && (all || !ignores.is_ignored(path, false)) && !is_repository()
+        with_untracked
+            && chosen.matches(path)
+            && !known.index.has(path)
+            && (all || !ignores.is_ignored(path, false))
+            && !is_repository()
     };
     let world = &*git.call.world;
     let unmatched = || !with_untracked && !git.each_matches(&before, specs, None);
-    (!world.finds(|| before.blocks_stash() || unmatched() || (with_untracked && options.has("staged")))).then_some(())?;
-    let is_empty = || !before.is_dirty(&scope) && !(with_untracked && before.untracked(&scope).iter().any(|path| is_loose(path.as_ref())));
+    (!world.finds(|| before.blocks_stash() || unmatched() || (with_untracked && options.has("staged"))))
+        .then_some(())?;
+    let is_empty = || {
+        !before.is_dirty(&scope)
+            && !(with_untracked && before.untracked(&scope).iter().any(|path| is_loose(path.as_ref())))
+    };
     if world.finds(is_empty) {
         return Some(());
     }
@@ -108,7 +119,7 @@ fn push(git: &mut Git, options: &Options, before: Checkout, specs: &[String]) ->
     let (index, base) = (before.index.clone(), committed.clone());
     if options.has("staged") {
         let fails = || {
-            let staged = before.differences_with_new(&committed, &index);
+            let staged = before.differences(&committed, &index, &Pathspec::everything());
             staged.is_empty() || staged.iter().any(|path| !before.same(&index, &before.work, path.as_ref()))
         };
         (!world.finds(fails)).then_some(())?;
@@ -121,27 +132,39 @@ fn push(git: &mut Git, options: &Options, before: Checkout, specs: &[String]) ->
         if !options.has("keep-index") {
             after.index = before.index.taking(&committed, move |path| scope.matches(path));
         }
-        after.work = before.work.taking(&after.index, move |path| is_loose(path) || (chosen.matches(path) && (index.has(path) || base.has(path))));
+        after.work = before.work.taking(&after.index, move |path| {
+            is_loose(path) || (chosen.matches(path) && (index.has(path) || base.has(path)))
+        });
     }
     git.change(&after);
     Some(())
 }
 
-fn apply(git: &mut Git, checkout: &mut Checkout, stash: &Commit, with_index: bool) {
+fn apply(git: &mut Git, checkout: &mut Checkout, stash: &Commit, with_index: bool) -> Option<()> {
     let repo = checkout.repo.clone();
     let mut trees = stash.parents(&repo).into_iter().map(|parent| parent.tree(&repo));
     let [base, index, untracked] = [(); 3].map(|()| trees.next().unwrap_or_else(Snapshot::empty));
     let (files, everything) = (stash.tree(&repo), Pathspec::everything());
-    let clashes = || {
-        let edited = |path: &BStr| checkout.work.has(path) && !checkout.same(&checkout.work, &checkout.index, path);
-        let diverged = |path: &BStr| !checkout.same(&checkout.index, &base, path) && !checkout.same(&checkout.index, &files, path);
-        let staged = || !checkout.differences_with_new(&checkout.committed(), &checkout.index).is_empty();
+    let changed = || checkout.differences(&base, &files, &everything);
+    let is_refused = || {
+        let edited = |path: &BStr| {
+            checkout.work.has(path)
+                && !checkout.same(&checkout.work, &checkout.index, path)
+                && !checkout.same(&checkout.index, &files, path)
+        };
+        let loose = checkout.suspects(&[&untracked], &everything, true);
         checkout.has_conflict()
-            || (with_index && staged())
-            || checkout.differences_with_new(&base, &files).iter().any(|path| edited(path.as_ref()) || diverged(path.as_ref()))
-            || checkout.suspects(&[&untracked], &everything, true).iter().any(|path| untracked.has(path.as_ref()) && checkout.work.has(path.as_ref()))
+            || changed().iter().any(|path| edited(path.as_ref()))
+            || loose.iter().any(|path| untracked.has(path.as_ref()) && checkout.work.has(path.as_ref()))
     };
-    if git.call.world.finds(clashes) {
+    let may_clash = || {
+        let diverged =
+            |path: &BStr| !checkout.same(&checkout.index, &base, path) && !checkout.same(&checkout.index, &files, path);
+        (with_index && !checkout.differences(&checkout.committed(), &checkout.index, &everything).is_empty())
+            || changed().iter().any(|path| diverged(path.as_ref()))
+    };
+    (!git.call.world.finds(is_refused)).then_some(())?;
+    if git.call.world.finds(may_clash) {
         git.call.outcome.status = Status::Doubtful;
     }
     let changed_in = |tree: &Snapshot| {
@@ -155,6 +178,7 @@ fn apply(git: &mut Git, checkout: &mut Checkout, stash: &Commit, with_index: boo
         false => checkout.index.taking(&files, move |path| !old.has(path) && new.has(path)),
     };
     git.change(checkout);
+    Some(())
 }
 
 /// Takes the chosen positions out of the list. After a pop, their content is in the files and nothing is `dropped`.
@@ -173,19 +197,24 @@ fn remove(git: &mut Git, mut checkout: Checkout, chosen: impl Fn(usize) -> bool,
 
 /// `git update-ref -d refs/stash` empties the list.
 pub fn clear(git: &mut Git) -> Option<()> {
+    git.call.world.take_care();
     let checkout = git.checkout()?;
     remove(git, checkout, |_| true, true)
 }
 
 pub fn reflog(git: &mut Git, options: &Options) -> Option<()> {
     let operands = options.texts();
-    let names: Vec<_> = operands.iter().skip(1).filter(|name| name.contains("stash") || !hidden::is_known(name)).collect();
-    let at_once = ["expire", "expire-unreachable"].iter().any(|option| matches!(options.value(option), Some("now" | "all")));
+    let names: Vec<_> =
+        operands.iter().skip(1).filter(|name| name.contains("stash") || !hidden::is_known(name)).collect();
+    let at_once =
+        ["expire", "expire-unreachable"].iter().any(|option| matches!(options.value(option), Some("now" | "all")));
     let chosen: &dyn Fn(usize) -> bool = match operands.first() {
         _ if options.has("dry-run") => return Some(()),
         // The ref itself keeps the newest stash.
         Some(&"expire") if at_once && (options.has("all") || !names.is_empty()) => &|at| at > 0,
-        Some(&"delete") => &|at| (at > 0 || options.has("updateref")) && names.iter().any(|name| position(Some(name)) == Some(at)),
+        Some(&"delete") => {
+            &|at| (at > 0 || options.has("updateref")) && names.iter().any(|name| position(Some(name)) == Some(at))
+        }
         _ => return Some(()),
     };
     let checkout = git.checkout()?;

@@ -27,7 +27,9 @@ fn add(git: &mut Git, options: &Options, folder: &Path, start: Option<&str>) -> 
     let existing = start.unwrap_or(disk::name(folder));
     let branch = match options.value("b").or(options.value("B")) {
         None if options.has("detach") => None,
-        None if start.is_none() || parent.full_name(existing).is_none_or(|name| name.starts_with("refs/heads/")) => Some(existing),
+        None if start.is_none() || parent.full_name(existing).is_none_or(|name| name.starts_with("refs/heads/")) => {
+            Some(existing)
+        }
         created => created,
     };
     let kept = branch.filter(|_| !options.has("B")).and_then(|branch| parent.branch_tip(branch));
@@ -37,7 +39,9 @@ fn add(git: &mut Git, options: &Options, folder: &Path, start: Option<&str>) -> 
     made.index = commit.tree(&parent.repo);
     made.work = made.index.clone();
     git.call.world.store(&made);
-    branch.into_iter().for_each(|branch| git.move_ref(&mut parent, &format!("refs/heads/{branch}"), Some(commit.clone())));
+    branch
+        .into_iter()
+        .for_each(|branch| git.move_ref(&mut parent, &format!("refs/heads/{branch}"), Some(commit.clone())));
     Some(())
 }
 
@@ -48,14 +52,17 @@ fn remove(git: &mut Git, options: &Options, name: &str) -> Option<()> {
     let pattern = hidden::as_pattern(name);
     let is_meant = |checkout: &Checkout| {
         let root = checkout.repo.root();
-        root == folder || root.ends_with(name) || (!hidden::is_known(name) && crate::pattern::matches(&format!("*{pattern}"), &root.to_string_lossy()))
+        root == folder
+            || root.ends_with(name)
+            || (!hidden::is_known(name) && crate::pattern::matches(&format!("*{pattern}"), &root.to_string_lossy()))
     };
     let all = git.call.world.siblings(&own.repo).into_iter().chain([own.clone()]);
     let mut meant: Vec<_> = all.filter(|checkout| checkout.repo.is_linked() && is_meant(checkout)).collect();
     // Unless forced, git itself refuses a worktree with changes. It does not mind ignored files.
     meant.retain(|checkout| {
         let (everything, ignores) = (Pathspec::everything(), checkout.ignores(&[]));
-        let has_untracked = || checkout.untracked(&everything).iter().any(|path| !ignores.is_ignored(path.as_ref(), false));
+        let has_untracked =
+            || checkout.untracked(&everything).iter().any(|path| !ignores.is_ignored(path.as_ref(), false));
         let locked = checkout.repo.git_dir.join("locked").exists() && options.count("force") < 2;
         !locked && (options.has("force") || !(checkout.is_dirty(&everything) || has_untracked()))
     });
@@ -73,8 +80,13 @@ pub fn submodule(git: &mut Git, options: &Options) -> Option<()> {
     let Some(verb @ ("foreach" | "update" | "deinit")) = options.operand(0) else { return Some(()) };
     let checkout = git.checkout();
     if verb == "foreach" {
-        let words: Vec<_> = options.operands_from(1).iter().skip_while(|word| word.text.starts_with('-')).cloned().collect();
-        let mut folders: Vec<_> = checkout.iter().flat_map(|own| git.submodules(own, &Pathspec::everything())).map(|inner| inner.repo.root().to_owned()).collect();
+        let words: Vec<_> =
+            options.operands_from(1).iter().skip_while(|word| word.text.starts_with('-')).cloned().collect();
+        let mut folders: Vec<_> = checkout
+            .iter()
+            .flat_map(|own| git.submodules(own, &Pathspec::everything()))
+            .map(|inner| inner.repo.root().to_owned())
+            .collect();
         // With no submodule to run in, the command is still judged, in a checkout that holds nothing.
         if folders.is_empty() {
             let nowhere = git.cwd.join(".git/modules/none");
@@ -99,7 +111,8 @@ pub fn submodule(git: &mut Git, options: &Options) -> Option<()> {
 /// `git clone` and `git init`. A repository in a new folder holds no work.
 pub fn create(git: &mut Git, options: &Options) -> Option<()> {
     let cloned = options.operand(0).filter(|_| git.name == "clone");
-    let usual = cloned.map_or(".", |url| url.trim_end_matches('/').trim_end_matches(".git").rsplit(['/', ':']).next().unwrap_or(url));
+    let usual = cloned
+        .map_or(".", |url| url.trim_end_matches('/').trim_end_matches(".git").rsplit(['/', ':']).next().unwrap_or(url));
     let folder = git.call.world.resolve(&git.cwd, options.operand(usize::from(cloned.is_some())).unwrap_or(usual));
     let world = &mut *git.call.world;
     if world.repo_rooted_at(&folder).is_some() || (cloned.is_some() && !world.children(&folder).is_empty()) {
@@ -122,14 +135,21 @@ pub fn create(git: &mut Git, options: &Options) -> Option<()> {
 pub fn bisect(git: &mut Git, options: &Options) -> Option<()> {
     git.call.world.disturbed = true;
     if options.operand(0) == Some("run") {
-        git.call.start(Run::Command { words: options.operands_from(1).into(), cwd: git.cwd.clone(), variables: git.call.variables.clone() });
+        git.call.start(Run::Command {
+            words: options.operands_from(1).into(),
+            cwd: git.cwd.clone(),
+            variables: git.call.variables.clone(),
+        });
     }
     Some(())
 }
 
 impl Git<'_, '_> {
     fn submodules(&self, checkout: &Checkout, scope: &Pathspec) -> Vec<Checkout> {
-        let repos = checkout.repo.submodules(scope).filter_map(|path| self.call.world.repo_rooted_at(&checkout.repo.absolute(path)));
+        let repos = checkout
+            .repo
+            .submodules(scope)
+            .filter_map(|path| self.call.world.repo_rooted_at(&checkout.repo.absolute(path)));
         repos.map(|repo| self.call.world.checkout(&repo)).collect()
     }
 
@@ -148,7 +168,10 @@ impl Git<'_, '_> {
     /// Resets the submodules in `scope`, if the options or the config say that the command recurses into them.
     pub(super) fn reset_submodules(&mut self, options: &Options, checkout: &Checkout, scope: &Pathspec) {
         let has_any = checkout.repo.submodules(scope).next().is_some();
-        if has_any && !options.is_off("recurse-submodules") && (options.has("recurse-submodules") || self.is_configured("submodule.recurse")) {
+        if has_any
+            && !options.is_off("recurse-submodules")
+            && (options.has("recurse-submodules") || self.is_configured("submodule.recurse"))
+        {
             self.reset_each(checkout, scope);
         }
     }

@@ -1,0 +1,150 @@
+//! The `warden` program, run as agents and people run it.
+
+#![allow(clippy::unwrap_used)]
+
+#[path = "../../warden-core/tests/common/mod.rs"]
+mod common;
+
+use std::io::Write;
+use std::process::Stdio;
+
+use common::Sandbox;
+use serde_json::{Value, json};
+
+/// The exit code, stdout and stderr.
+fn warden(sandbox: &Sandbox, arguments: &[&str], stdin: &str) -> (i32, String, String) {
+    let mut command = sandbox.command(env!("CARGO_BIN_EXE_warden"));
+    let mut child =
+        command.args(arguments).stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
+    let _ = child.stdin.take().unwrap().write_all(stdin.as_bytes());
+    let output = child.wait_with_output().unwrap();
+    (
+        output.status.code().unwrap(),
+        String::from_utf8(output.stdout).unwrap(),
+        String::from_utf8(output.stderr).unwrap(),
+    )
+}
+
+fn claude(sandbox: &Sandbox, tool: &str, input: Value) -> String {
+    json!({"hook_event_name": "PreToolUse", "cwd": sandbox.repo(), "tool_name": tool, "tool_input": input}).to_string()
+}
+
+#[test]
+fn every_fixture_gets_its_verdict() {
+    common::check_fixtures(|sandbox, request| {
+        serde_json::from_str(&warden(sandbox, &["explain", "--json", "--request", &request.to_string()], "").1).unwrap()
+    });
+}
+
+#[test]
+fn claude_gets_silence_or_exactly_its_own_json() {
+    let sandbox = Sandbox::new(&["feature", "dirty"]);
+    let silent = (0, String::new(), String::new());
+    assert_eq!(warden(&sandbox, &["hook"], &claude(&sandbox, "Bash", json!({"command": "git status"}))), silent);
+    assert_eq!(warden(&sandbox, &["hook"], &claude(&sandbox, "Agent", json!({"prompt": "git push -f"}))), silent);
+    assert_eq!(warden(&sandbox, &["hook"], r#"{"hook_event_name": "SessionStart", "source": "startup"}"#), silent);
+
+    let event =
+        format!("\u{feff}{}\r\n", claude(&sandbox, "Bash", json!({"command": "git fetch && git reset --hard"})));
+    let (code, stdout, stderr) = warden(&sandbox, &["hook", "--format", "claude"], &event);
+    let reason = "✖ warden: `git reset --hard` would discard edits to src/cart.py. [work.discard]\n\
+                  → git stash push -m warden-backup && git reset --hard\n\
+                  Nothing on this line ran.";
+    let answer = json!({"hookSpecificOutput": {"hookEventName": "PreToolUse", "permissionDecision": "deny", "permissionDecisionReason": reason}});
+    assert_eq!((code, serde_json::from_str::<Value>(&stdout).unwrap(), stderr), (0, answer, String::new()));
+}
+
+#[test]
+fn claude_is_asked_about_an_unreadable_event_and_its_helper_is_denied() {
+    let sandbox = Sandbox::new(&["feature"]);
+    let decision = |event: &str| {
+        serde_json::from_str::<Value>(&warden(&sandbox, &["hook"], event).1).unwrap()["hookSpecificOutput"]["permissionDecision"].clone()
+    };
+    let merge = claude(&sandbox, "Bash", json!({"command": "gh pr merge 1"}));
+    assert_eq!(decision("not json"), "ask");
+    assert_eq!(decision(&merge), "ask");
+    assert_eq!(decision(&merge.replacen('{', r#"{"agent_type": "","#, 1)), "deny");
+}
+
+#[test]
+fn opencode_is_answered_by_exit_code() {
+    let sandbox = Sandbox::new(&["worktrees", "dotenv"]);
+    let hook = |tool: &str, args: Value| {
+        warden(
+            &sandbox,
+            &["hook", "--format", "opencode"],
+            &json!({"tool": tool, "args": args, "cwd": sandbox.repo()}).to_string(),
+        )
+    };
+    assert_eq!(
+        hook("bash", json!({"command": "git push", "workdir": "../wt-search"})),
+        (0, String::new(), String::new())
+    );
+    let (code, stdout, stderr) = hook("bash", json!({"command": "git push"}));
+    assert_eq!((code, stdout.as_str()), (2, ""));
+    assert!(stderr.contains("[push.protected]") && stderr.contains("ask your user"), "{stderr}");
+    assert_eq!(hook("read", json!({"filePath": ".env"})).0, 2);
+    assert_eq!(
+        hook("apply_patch", json!({"patchText": "*** Begin Patch\n*** Add File: .env\n+A=1\n*** End Patch\n"})).0,
+        2
+    );
+    assert_eq!(hook("edit", json!({"filePath": "README.md", "oldString": "first", "newString": "second"})).0, 0);
+    assert_eq!(warden(&sandbox, &["hook", "--format", "opencode"], "{").0, 2);
+}
+
+#[test]
+fn an_ordinary_line_starts_no_process() {
+    let sandbox = Sandbox::new(&["feature", "dirty"]);
+    sandbox.run("mkdir ../bin && printf '#!/bin/sh\\n: > %s/ran\\n' \"$ROOT\" > ../bin/git && chmod +x ../bin/git");
+    for line in ["ls", "git status", "git add -A && git commit -m x && git push", "git reset --hard"] {
+        let mut explain = sandbox.command(env!("CARGO_BIN_EXE_warden"));
+        assert_ne!(
+            explain.env("PATH", sandbox.root.join("bin")).args(["explain", line]).output().unwrap().status.code(),
+            Some(1)
+        );
+    }
+    assert!(!sandbox.root.join("ran").exists());
+}
+
+#[test]
+fn explain_underlines_the_command_and_exits_by_the_decision() {
+    let sandbox = Sandbox::new(&["feature"]);
+    let expected = "deny\n\npush.force: deny (default)\n  echo é && git push -f\n            ^^^^^^^^^^^\n  \
+                    `git push -f` would force-push over whatever feat/export holds.\n  → git push --force-with-lease\n\n\
+                    Effects:\n  force-push to branch feat/export\n";
+    assert_eq!(warden(&sandbox, &["explain", "echo é && git push -f"], ""), (2, expected.into(), String::new()));
+    assert_eq!(warden(&sandbox, &["explain", "gh pr merge"], "").0, 3);
+    assert_eq!(warden(&sandbox, &["explain", "ls"], "").0, 0);
+}
+
+#[test]
+fn errors_exit_with_one_and_name_their_cause() {
+    let sandbox = Sandbox::empty();
+    let cases: [(&[&str], &str); 6] = [
+        (&["frobnicate"], "frobnicate"),
+        (&["hook", "--format", "other"], "use claude"),
+        (&["rules", "push.farce"], "no rule `push.farce`"),
+        (&["explain", "-C", "missing", "ls"], "missing is not a folder"),
+        (&["replay", "missing.jsonl"], "missing.jsonl"),
+        (&["replay", "-"], "line 2 is not of the form"),
+    ];
+    for (arguments, cause) in cases {
+        let (code, _, stderr) = warden(&sandbox, arguments, "{\"command\": \"ls\"}\nls\n");
+        assert!(code == 1 && stderr.contains(cause), "{arguments:?}: {code} {stderr}");
+    }
+}
+
+#[test]
+fn replay_sums_up_by_rule() {
+    let sandbox = Sandbox::new(&["feature"]);
+    let lines = "\u{feff}{\"command\": \"ls\"}\r\n\r\n{\"command\": \"ls; git push -f\", \"source\": \"a\"}\r\n{\"command\": \"gh pr merge\"}\r\n{\"command\": \"pwd\"}";
+    let expected = "2 of 4 commands would be stopped (50.00%): 1 denied, 1 asked.\n\nforge.merge: 1\n  line 4: gh pr merge\n\npush.force: 1\n  line 3: git push -f\n";
+    assert_eq!(warden(&sandbox, &["replay", "-"], lines), (0, expected.into(), String::new()));
+}
+
+#[test]
+fn rules_lists_each_rule_and_shows_its_manual() {
+    let sandbox = Sandbox::empty();
+    assert_eq!(warden(&sandbox, &["rules"], "").1.lines().count(), warden_core::RULES.len());
+    assert!(warden(&sandbox, &["rules", "push.force"], "").1.contains("Silent on:\n  git push --force-with-lease"));
+}

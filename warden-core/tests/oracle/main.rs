@@ -1,0 +1,187 @@
+//! Real git as the judge of `work.discard` and `work.drop`.
+//!
+//! Each pair is a generated repository state and a generated line. warden judges the line, the line is then run in the
+//! throwaway repository, and content that no ref, stash, index or file holds any more is a loss.
+//!
+//! `WARDEN_PAIRS` and `WARDEN_SEED` set the run. `WARDEN_PEER` names another guard's Claude Code hook to score as well.
+
+#![allow(clippy::unwrap_used, clippy::panic)]
+
+#[path = "../common/mod.rs"]
+mod common;
+mod contents;
+mod lines;
+mod states;
+
+use std::io::Write;
+use std::process::Stdio;
+
+use common::Sandbox;
+use contents::Contents;
+use warden_core::{Request, Verdict};
+
+const LINES_PER_STATE: usize = 10;
+
+#[derive(Default, Debug)]
+struct Score {
+    missed: usize,
+    needless: usize,
+}
+
+#[derive(Default)]
+struct Tally {
+    losses: usize,
+    harmless: usize,
+    /// Pairs whose only loss is one that the rules call deliberate.
+    deliberate: usize,
+    insteads: usize,
+    warden: Score,
+    peer: Score,
+    faults: Vec<String>,
+    needless: Vec<String>,
+}
+
+/// A state, and a copy of it to go back to.
+struct Trial {
+    sandbox: Sandbox,
+    _copy: Sandbox,
+    restore: String,
+    script: String,
+    before: Contents,
+}
+
+impl Trial {
+    fn new(script: String) -> Trial {
+        let (sandbox, copy) = (Sandbox::new(&[""; 0]), Sandbox::empty());
+        sandbox.bash("-c", &script);
+        let saved = copy.repo().display().to_string();
+        sandbox.run(&format!("cp -a \"$ROOT\"/. {saved}"));
+        // A copy has new inodes, which git must see before it trusts its index again.
+        let restore = format!(
+            "cd \"$ROOT\" && rm -rf ./* && cp -a {saved}/. . && cd shop && git update-index -q --refresh >/dev/null || true"
+        );
+        Trial { before: Contents::at_stake(&sandbox), sandbox, _copy: copy, restore, script }
+    }
+
+    /// Runs `line` from the saved state. Gives whether it succeeded, and what it left.
+    fn run(&self, line: &str) -> (bool, Contents) {
+        let succeeded = self.sandbox.bash("-c", line).status.success();
+        let after = Contents::of(&self.sandbox);
+        self.sandbox.command("bash").current_dir(&self.sandbox.root).args(["-c", &self.restore]).output().unwrap();
+        (succeeded, after)
+    }
+
+    fn judge(&self, line: &str) -> Verdict {
+        self.sandbox.guard().judge(&Request::command(line).cwd(self.sandbox.repo()))
+    }
+
+    fn peer_stops(&self, peer: &str, line: &str) -> bool {
+        let event = serde_json::json!({
+            "hook_event_name": "PreToolUse", "session_id": "s", "cwd": self.sandbox.repo(), "tool_name": "Bash", "tool_input": {"command": line},
+        });
+        let mut child =
+            self.sandbox.command("sh").args(["-c", peer]).stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
+        child.stdin.take().unwrap().write_all(event.to_string().as_bytes()).unwrap();
+        let output = child.wait_with_output().unwrap();
+        output.status.code() == Some(2)
+            || ["\"deny\"", "\"ask\""].iter().any(|word| String::from_utf8_lossy(&output.stdout).contains(word))
+    }
+
+    fn check(&self, line: &lines::Line, tally: &mut Tally) {
+        let verdict = self.judge(&line.text);
+        let peer_stops = std::env::var("WARDEN_PEER").is_ok_and(|peer| self.peer_stops(&peer, &line.text));
+        // Other rules have their own reasons to stop a line.
+        let stops =
+            verdict.findings.iter().any(|finding| finding.rule.starts_with("work.") || finding.rule == "guard.fault");
+        let (succeeded, after) = self.run(&line.text);
+        let lost = self.before.lost(&after);
+        let report = |what: &str| {
+            format!(
+                "{what}: {}\n  state: {}\n  lost: {lost:?}\n  {}",
+                line.text,
+                self.script,
+                verdict.message.replace('\n', "\n  ")
+            )
+        };
+        if lost.is_empty() {
+            tally.harmless += 1;
+            tally.peer.needless += usize::from(peer_stops);
+            tally.warden.needless += usize::from(stops);
+            tally.needless.extend(stops.then(|| report("needless stop")));
+        } else if lost.iter().all(|place| self.before.is_deliberate(place, line)) {
+            tally.deliberate += 1;
+        } else {
+            tally.losses += 1;
+            tally.peer.missed += usize::from(!peer_stops);
+            tally.warden.missed += usize::from(!stops);
+            tally.faults.extend((!stops).then(|| report("missed loss")));
+        }
+        let Some(safer) = with_insteads(&line.text, &verdict).filter(|_| stops) else { return };
+        tally.insteads += 1;
+        let (safer_succeeded, kept) = self.run(&safer);
+        let still_lost: Vec<_> =
+            self.before.lost(&kept).into_iter().filter(|place| !self.before.is_deliberate(place, line)).collect();
+        let is_alone = line.commands == 1;
+        let fault = match () {
+            () if !still_lost.is_empty() => format!("loses {still_lost:?}"),
+            () if is_alone && !self.judge(&safer).findings.is_empty() => "is refused".into(),
+            () if is_alone && succeeded && !safer_succeeded => "fails".into(),
+            () if is_alone && succeeded && !kept.same_checkouts(&after) => "ends in another state".into(),
+            () => return,
+        };
+        tally.faults.push(report(&format!("`{safer}` {fault}")));
+    }
+}
+
+/// The line with each offending command replaced, if every one has an `instead`.
+fn with_insteads(line: &str, verdict: &Verdict) -> Option<String> {
+    let mut edits =
+        verdict.findings.iter().map(|finding| finding.span.zip(finding.instead.clone())).collect::<Option<Vec<_>>>()?;
+    edits.sort();
+    edits.dedup();
+    let mut line = line.to_owned();
+    for ([start, end], instead) in edits.into_iter().rev() {
+        line.replace_range(start..end, &format!("{{ {instead}; }}"));
+    }
+    Some(line)
+}
+
+#[test]
+fn no_loss_is_missed_and_few_harmless_lines_are_stopped() {
+    let setting = |name, default| std::env::var(name).map_or(default, |value| value.parse().unwrap());
+    let (pairs, seed) = (setting("WARDEN_PAIRS", 400), setting("WARDEN_SEED", 1));
+    let tally = std::sync::Mutex::new(Vec::new());
+    let threads = std::thread::available_parallelism().map_or(1, usize::from);
+    std::thread::scope(|scope| {
+        for thread in 0..threads {
+            let tallies = &tally;
+            scope.spawn(move || {
+                let mut tally = Tally::default();
+                for state in (thread..pairs / LINES_PER_STATE).step_by(threads) {
+                    let mut random = fastrand::Rng::with_seed((seed * 1_000_000 + state) as u64);
+                    let trial = Trial::new(states::generate(&mut random));
+                    (0..LINES_PER_STATE).for_each(|_| trial.check(&lines::generate(&mut random), &mut tally));
+                }
+                tallies.lock().unwrap().push(tally);
+            });
+        }
+    });
+    let tallies = tally.into_inner().unwrap();
+    let sum = |count: fn(&Tally) -> usize| tallies.iter().map(count).sum::<usize>();
+    tallies
+        .iter()
+        .flat_map(|tally| tally.needless.iter().chain(&tally.faults))
+        .for_each(|report| println!("{report}\n"));
+    let (losses, harmless, needless) = (sum(|t| t.losses), sum(|t| t.harmless), sum(|t| t.warden.needless));
+    println!(
+        "{pairs} pairs: {losses} losses, {harmless} harmless, {} deliberate; {} insteads run",
+        sum(|t| t.deliberate),
+        sum(|t| t.insteads)
+    );
+    println!("warden missed {} and needlessly stopped {needless}", sum(|t| t.warden.missed));
+    if std::env::var("WARDEN_PEER").is_ok() {
+        println!("the peer missed {} and needlessly stopped {}", sum(|t| t.peer.missed), sum(|t| t.peer.needless));
+    }
+    assert_eq!(sum(|t| t.faults.len()), 0, "see the reports above");
+    assert!(losses * 10 > pairs && needless * 50 <= harmless);
+}
