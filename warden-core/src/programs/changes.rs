@@ -6,7 +6,7 @@ use super::options::{Options, Style};
 use super::{Arg, Call};
 use crate::effect::{Effect, Exposure};
 use crate::repo::Pathspec;
-use crate::world::{Checkout, FileKind, hidden};
+use crate::world::{Among, Checkout, FileKind, hidden};
 use crate::{disk, kinds, patch};
 
 impl Call<'_> {
@@ -58,7 +58,7 @@ impl Call<'_> {
         let tracked = || before.index.has(relative.as_ref());
         let deliberate =
             if kinds::is_env_file(disk::name(path)) && !tracked() { false } else { with_new_content || !tracked() };
-        self.discard(before, Pathspec::of([relative]), true, deliberate);
+        self.discard(before, Pathspec::of([relative]), Among::All, deliberate);
     }
 
     /// Changes a file in a way that keeps the work in it. `text` is all that it holds afterwards.

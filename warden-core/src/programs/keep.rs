@@ -6,7 +6,7 @@ use super::Call;
 use crate::effect::Effect;
 use crate::repo::{self, Pathspec, Repo};
 use crate::shell::{quote, quote_visibly};
-use crate::world::{Checkout, Commit, Discard, Dropped, Standing};
+use crate::world::{Among, Checkout, Commit, Discard, Dropped, Standing};
 use crate::{limits, pattern};
 
 /// With more paths than this, a command to stash them is too long to be of use.
@@ -14,7 +14,7 @@ const PATHS_NAMED: usize = 30;
 
 impl Call<'_> {
     /// Records that the command has taken a checkout from `before` to what the world now holds.
-    pub(super) fn discard(&mut self, before: Checkout, scope: Pathspec, untracked: bool, deliberate: bool) {
+    pub(super) fn discard(&mut self, before: Checkout, scope: Pathspec, among: Among, deliberate: bool) {
         if before.work.depth().max(before.index.depth()) > limits::CHECKOUT_CHANGES {
             return self
                 .effect(Effect::Fault(format!("it changes one checkout over {} times", limits::CHECKOUT_CHANGES)));
@@ -23,7 +23,7 @@ impl Call<'_> {
             self.world.take_care();
         }
         if self.reachable {
-            let discard = Discard::new(before, self.world, scope, untracked);
+            let discard = Discard::new(before, self.world, scope, among);
             if !deliberate && !discard.lost().is_empty() {
                 self.outcome.saves.push(self.stash_command(&discard));
             }

@@ -9,7 +9,7 @@ use super::options::{Options, Style};
 use super::{Arg, Call};
 use crate::effect::Effect;
 use crate::repo::Pathspec;
-use crate::world::{Checkout, Snapshot, hidden};
+use crate::world::{Among, Checkout, Snapshot, hidden};
 use crate::{pattern, places};
 
 pub fn rm(call: &mut Call) {
@@ -102,7 +102,7 @@ fn remove_unknown(call: &mut Call, name: &str, recursive: bool) {
     let (mut after, chosen, index) = (before.clone(), scope.clone(), before.index.clone());
     after.work = before.work.taking(&Snapshot::empty(), move |path| chosen.matches(path) && index.has(path));
     call.world.store(&after);
-    call.discard(before.clone(), scope, false, false);
+    call.discard(before.clone(), scope, Among::Tracked, false);
     call.world.store(&before);
 }
 
@@ -139,7 +139,7 @@ impl Call<'_> {
             }
             let scope = Pathspec::of(relatives);
             let deliberate = deliberate || !before.tracks(&scope);
-            self.discard(before, scope, true, deliberate);
+            self.discard(before, scope, Among::All, deliberate);
         }
     }
 

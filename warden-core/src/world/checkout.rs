@@ -23,6 +23,14 @@ pub struct Stash {
     pub branch: Option<String>,
 }
 
+/// Which files a question is about. Each kind takes a scan of its own.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Among {
+    Tracked,
+    Untracked,
+    All,
+}
+
 /// The line's changes to what all worktrees of a repository share.
 #[derive(Clone, Default)]
 pub struct Shared {
@@ -233,8 +241,9 @@ impl Checkout {
     /// `git stash` fails on a conflict, and on a file added with `git add -N`.
     pub fn blocks_stash(&self) -> bool {
         let blocks = |path: &BStr| matches!(self.index.get(path), Some(Content::Conflict | Content::Intent));
-        let added =
-            || self.suspects(&[&self.index], &Pathspec::everything(), true).iter().any(|path| blocks(path.as_ref()));
+        let added = || {
+            self.suspects(&[&self.index], &Pathspec::everything(), Among::All).iter().any(|path| blocks(path.as_ref()))
+        };
         self.repo.unsettled().any(blocks) || (!self.index.is_on_disk() && added())
     }
 
@@ -250,27 +259,29 @@ impl Checkout {
     }
 
     /// Paths in `scope`, among which are all where `snapshots` differ from the commit on disk.
-    /// Untracked files that the line does not name are left out unless asked for.
-    pub fn suspects(&self, snapshots: &[&Snapshot], scope: &Pathspec, untracked: bool) -> BTreeSet<BString> {
+
+    pub fn suspects(&self, snapshots: &[&Snapshot], scope: &Pathspec, among: Among) -> BTreeSet<BString> {
         let origins = Origins::of(snapshots);
         let repo = &self.repo;
         let base = repo.resolve("HEAD").and_then(|head| repo.commit(head)).map(|head| head.tree);
-        let scan = |scope: &Pathspec, untracked: bool| {
+        let scan = |scope: &Pathspec, among: Among| {
             let mut paths: BTreeSet<_> =
                 origins.trees.iter().flat_map(|tree| repo.differences(base, Some(*tree), scope)).collect();
             paths.extend(if origins.index || origins.disk { repo.staged(base, scope) } else { BTreeSet::new() });
-            paths.extend(if origins.disk { repo.modified(scope) } else { Vec::new() });
-            if origins.disk && untracked {
+            paths.extend(if origins.disk && among != Among::Untracked { repo.modified(scope) } else { Vec::new() });
+            if origins.disk && among != Among::Tracked {
                 paths.extend(repo.untracked(scope, &Checkout::on_disk(repo).ignores(&[])));
             }
             paths
         };
-        let mut paths = scan(scope, untracked || self.has_added);
+        // Once the line has changed the index, what is tracked is no longer what is tracked on disk.
+        let is_widened = self.has_added || (among == Among::Untracked && !self.index.is_on_disk());
+        let mut paths = scan(scope, if is_widened { Among::All } else { among });
         let written = Pathspec::of(origins.written.iter().filter(|path| scope.reaches(path.as_ref())).cloned());
         paths.extend(origins.written.iter().cloned().chain(repo.tracked(&written).map(Into::into)));
         for (from, to) in self.copies.reverse().iter() {
             let source = Pathspec::of([from.clone()]);
-            let at_source = scan(&source, true).into_iter().chain(repo.tracked(&source).map(Into::into));
+            let at_source = scan(&source, Among::All).into_iter().chain(repo.tracked(&source).map(Into::into));
             let at_source: Vec<_> = at_source.chain(paths.iter().cloned()).collect();
             paths.extend(at_source.iter().filter_map(|path| moved(path.as_ref(), from.as_ref(), to.as_ref())));
         }
@@ -280,7 +291,7 @@ impl Checkout {
 
     /// The paths in `scope` at which two snapshots differ.
     pub fn differences(&self, one: &Snapshot, other: &Snapshot, scope: &Pathspec) -> Vec<BString> {
-        let suspects = self.suspects(&[one, other], scope, false).into_iter();
+        let suspects = self.suspects(&[one, other], scope, Among::Tracked).into_iter();
         suspects.filter(|path| !self.same(one, other, path.as_ref())).collect()
     }
 
@@ -295,7 +306,7 @@ impl Checkout {
         if !self.is_changed() {
             return self.repo.untracked(scope, &self.ignores(&[]));
         }
-        let suspects = self.suspects(&[&self.index, &self.work], scope, true).into_iter();
+        let suspects = self.suspects(&[&self.index, &self.work], scope, Among::Untracked).into_iter();
         suspects.filter(|path| !self.index.has(path.as_ref()) && self.work.has(path.as_ref())).collect()
     }
 
@@ -309,7 +320,7 @@ impl Checkout {
         self.repo.tracked(scope).any(|path| self.index.has(path))
             || (!self.index.is_on_disk()
                 && self
-                    .suspects(&[&self.index, &Snapshot::index(&self.repo)], scope, true)
+                    .suspects(&[&self.index, &Snapshot::index(&self.repo)], scope, Among::All)
                     .iter()
                     .any(|path| self.index.has(path.as_ref())))
     }

@@ -6,7 +6,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use bstr::{BStr, BString, ByteSlice};
 
 use super::holders::Holders;
-use super::{Checkout, Content, World};
+use super::{Among, Checkout, Content, World};
 use crate::kinds;
 use crate::repo::{Pathspec, lineage};
 
@@ -21,7 +21,7 @@ pub struct Discard {
     after: Checkout,
     world: World,
     scope: Pathspec,
-    untracked: bool,
+    among: Among,
     lost: OnceCell<Vec<LostFile>>,
 }
 
@@ -40,10 +40,10 @@ pub enum Standing {
 }
 
 impl Discard {
-    /// `world` is the world after the command. `untracked` says whether it reaches files that git does not know.
-    pub fn new(before: Checkout, world: &World, scope: Pathspec, untracked: bool) -> Discard {
+    /// `world` is the world after the command. `scope` and `among` say which files it can reach.
+    pub fn new(before: Checkout, world: &World, scope: Pathspec, among: Among) -> Discard {
         let after = world.checkout(&before.repo);
-        Discard { before, after, world: world.clone(), scope, untracked, lost: OnceCell::new() }
+        Discard { before, after, world: world.clone(), scope, among, lost: OnceCell::new() }
     }
 
     /// The files whose content would be held nowhere.
@@ -58,7 +58,7 @@ impl Discard {
             let changed = places.iter().flat_map(|(before, after)| [*before, *after]);
             let snapshots: Vec<_> = changed.chain([&before.index, &committed]).collect();
             let mut lost = Vec::new();
-            for path in before.suspects(&snapshots, &self.scope, self.untracked) {
+            for path in before.suspects(&snapshots, &self.scope, self.among) {
                 let at = path.as_bstr();
                 let replaced = places
                     .iter()

@@ -6,7 +6,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use bstr::{BStr, BString, ByteSlice};
 
 use super::holders::Holders;
-use super::{Checkout, Commit, Content, Snapshot, World};
+use super::{Among, Checkout, Commit, Content, Snapshot, World};
 use crate::repo::Pathspec;
 
 /// Commits looked at, among those dropped and among those that may hold the same content.
@@ -94,7 +94,7 @@ impl Dropped {
                 let parent = commit.parents.first().and_then(|parent| repo.commit(*parent));
                 repo.differences(parent.map(|parent| parent.tree), Some(commit.tree), &everything).into_iter().collect()
             }),
-            Commit::Planned(_) => self.after.suspects(&[tree, base], &everything, true),
+            Commit::Planned(_) => self.after.suspects(&[tree, base], &everything, Among::All),
         }
     }
 

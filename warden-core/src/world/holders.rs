@@ -8,7 +8,7 @@ use bstr::{BStr, BString, ByteSlice};
 use super::commit::Reach;
 use super::hidden::Hidden;
 use super::snapshot::moved;
-use super::{Checkout, Commit, Content, Snapshot, World};
+use super::{Among, Checkout, Commit, Content, Snapshot, World};
 use crate::repo::Pathspec;
 
 /// Commits searched for the old side of a rename.
@@ -103,7 +103,8 @@ impl<'a> Holders<'a> {
     fn renamed(&self) -> &[Content] {
         self.renamed.get_or_init(|| {
             let checkout = self.checkout;
-            let mut staged = checkout.suspects(&[&Snapshot::index(&checkout.repo)], &Pathspec::everything(), false);
+            let mut staged =
+                checkout.suspects(&[&Snapshot::index(&checkout.repo)], &Pathspec::everything(), Among::Tracked);
             staged.retain(|path| checkout.repo.indexed(path.as_ref()).is_none());
             let trees = (!staged.is_empty()).then(|| self.history()).unwrap_or_default().iter().take(HEADS_SEARCHED);
             trees.flat_map(|tree| staged.iter().filter_map(|path| tree.get(path.as_ref()))).collect()

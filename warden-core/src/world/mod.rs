@@ -21,7 +21,7 @@ use std::sync::Arc;
 
 use rpds::RedBlackTreeMap as Map;
 
-pub use checkout::{Checkout, Head, Stash};
+pub use checkout::{Among, Checkout, Head, Stash};
 pub use commit::Commit;
 pub use discard::{Discard, Standing};
 pub use dropped::Dropped;

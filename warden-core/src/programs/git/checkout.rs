@@ -118,7 +118,7 @@ fn put_back(git: &mut Git, options: &Options, specs: &[String], source: Source) 
     git.each_matches(&known, specs, source.tree.as_ref()).then_some(())?;
     let takes_side = options.has_any(&["ours", "theirs", "merge", "conflict"]);
     let keeps_conflicts = source.tree.is_none() && !takes_side;
-    let in_conflict = || before.repo.tracked(&scope).any(|path| before.is_conflicted(path));
+    let in_conflict = || before.repo.unsettled().any(|path| scope.matches(path) && before.is_conflicted(path));
     (!keeps_conflicts || options.has_any(&["force", "ignore-unmerged"]) || !in_conflict()).then_some(())?;
     let (chosen, from) = (scope.clone(), tree.clone());
     let wanted = move |path: &BStr| {

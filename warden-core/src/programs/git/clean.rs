@@ -7,7 +7,7 @@ use bstr::BStr;
 use super::super::options::Options;
 use super::Git;
 use crate::repo::{self, Ignores, Pathspec, is_true};
-use crate::world::{Checkout, Snapshot};
+use crate::world::{Among, Checkout, Snapshot};
 
 pub const CLEAN: &str = "q|quiet n|dry-run f|force i|interactive d e|exclude= x X";
 
@@ -53,7 +53,7 @@ pub fn clean(git: &mut Git, options: &Options) -> Option<()> {
     let inner: Vec<_> = inner.into_iter().filter(removed).collect();
     let after = Checkout { work: before.work.taking(&Snapshot::empty(), removes), ..before.clone() };
     git.change(&after);
-    git.call.discard(before, scope, true, false);
+    git.call.discard(before, scope, Among::Untracked, false);
     inner.iter().for_each(|inner| git.empty(inner));
     Some(())
 }

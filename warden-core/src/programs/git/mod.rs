@@ -23,7 +23,7 @@ use super::{Arg, Call, hooks};
 use crate::effect::Effect;
 use crate::repo::{Config, Pathspec, Repo, is_true};
 use crate::shell;
-use crate::world::{Checkout, Commit, Head, hidden};
+use crate::world::{Among, Checkout, Commit, Head, hidden};
 
 /// Reads one subcommand. `None` means that git would fail.
 type Subcommand = fn(&mut Git, &Options) -> Option<()>;
@@ -241,7 +241,7 @@ impl Git<'_, '_> {
     /// As [`Git::change`], for a command that may destroy what `before` held in `scope`.
     fn overwrite(&mut self, before: &Checkout, after: &Checkout, scope: Pathspec) {
         self.change(after);
-        self.call.discard(before.clone(), scope, false, false);
+        self.call.discard(before.clone(), scope, Among::Tracked, false);
     }
 
     /// Points a ref elsewhere, or deletes it, and records what it lets go of.

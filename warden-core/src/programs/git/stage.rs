@@ -11,7 +11,7 @@ use super::Git;
 use crate::effect::{Effect, Stray};
 use crate::repo::{self, Pathspec};
 use crate::world::hidden::Hidden;
-use crate::world::{Checkout, Content, FileKind, Snapshot};
+use crate::world::{Among, Checkout, Content, FileKind, Snapshot};
 use crate::{disk, kinds, pattern};
 
 pub const ADD: &str = "n|dry-run v|verbose i|interactive p|patch e|edit f|force u|update renormalize N|intent-to-add A|all \
@@ -58,7 +58,7 @@ pub fn add(git: &mut Git, options: &Options) -> Option<()> {
     }
     after.has_added |= !only_tracked;
     git.change(&after);
-    git.call.discard(before, scope, false, true);
+    git.call.discard(before, scope, Among::Tracked, true);
     Some(())
 }
 
@@ -138,14 +138,16 @@ pub fn rm(git: &mut Git, options: &Options) -> Option<()> {
     // Unless forced, git itself refuses to lose a change.
     let would_lose = || {
         let committed = before.committed();
-        before.suspects(&[&before.index, &before.work], &scope, false).iter().map(|path| path.as_ref()).any(|path| {
-            let (staged, edited) =
-                (!before.same(&before.index, &committed, path), !before.same(&before.index, &before.work, path));
-            before.index.has(path)
-                && before.work.has(path)
-                && !before.is_conflicted(path)
-                && if options.has("cached") { staged && edited } else { staged || edited }
-        })
+        before.suspects(&[&before.index, &before.work], &scope, Among::Tracked).iter().map(|path| path.as_ref()).any(
+            |path| {
+                let (staged, edited) =
+                    (!before.same(&before.index, &committed, path), !before.same(&before.index, &before.work, path));
+                before.index.has(path)
+                    && before.work.has(path)
+                    && !before.is_conflicted(path)
+                    && if options.has("cached") { staged && edited } else { staged || edited }
+            },
+        )
     };
     (options.has("force") || !would_lose()).then_some(())?;
     let (mut after, chosen, index) = (before.clone(), scope.clone(), before.index.clone());
@@ -181,7 +183,7 @@ pub fn mv(git: &mut Git, options: &Options) -> Option<()> {
         after.index = after.index.copying(old.clone(), new.clone()).without(old);
         git.change(&after);
         if overwrites {
-            git.call.discard(before.clone(), Pathspec::of([new]), true, false);
+            git.call.discard(before.clone(), Pathspec::of([new]), Among::All, false);
         }
     }
     Some(())

@@ -10,7 +10,7 @@ use super::Git;
 use crate::effect::Effect;
 use crate::repo::Pathspec;
 use crate::world::hidden::{self, Hidden};
-use crate::world::{Checkout, Commit, Head, Snapshot, Stash};
+use crate::world::{Among, Checkout, Commit, Head, Snapshot, Stash};
 
 pub const STASH: &str = "k|keep-index S|staged p|patch q|quiet u|include-untracked a|all m|message= index pathspec-from-file= \
                          pathspec-file-nul";
@@ -152,7 +152,7 @@ fn apply(git: &mut Git, checkout: &mut Checkout, stash: &Commit, with_index: boo
                 && !checkout.same(&checkout.work, &checkout.index, path)
                 && !checkout.same(&checkout.index, &files, path)
         };
-        let loose = checkout.suspects(&[&untracked], &everything, true);
+        let loose = checkout.suspects(&[&untracked], &everything, Among::All);
         checkout.has_conflict()
             || changed().iter().any(|path| edited(path.as_ref()))
             || loose.iter().any(|path| untracked.has(path.as_ref()) && checkout.work.has(path.as_ref()))

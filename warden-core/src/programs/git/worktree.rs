@@ -8,7 +8,7 @@ use super::Git;
 use crate::disk;
 use crate::effect::Effect;
 use crate::repo::Pathspec;
-use crate::world::{Checkout, Commit, Head, Snapshot, hidden};
+use crate::world::{Among, Checkout, Commit, Head, Snapshot, hidden};
 
 pub const WORKTREE: &str = "f|force b= B= orphan d|detach checkout lock reason= q|quiet track guess-remote expire=";
 pub const CLONE: &str = "b|initial-branch|branch= o|origin= c|config= u|upload-pack= j|jobs= depth= filter= template= reference= \
@@ -158,7 +158,7 @@ impl Git<'_, '_> {
         let before = Checkout { shared: self.call.world.checkout(&checkout.repo).shared, ..checkout.clone() };
         self.call.world.store(&Checkout { work: Snapshot::empty(), index: Snapshot::empty(), ..before.clone() });
         self.call.effect(Effect::ChangeCheckout(before.repo.clone()));
-        self.call.discard(before, Pathspec::everything(), true, false);
+        self.call.discard(before, Pathspec::everything(), Among::All, false);
     }
 
     pub(super) fn empty_submodules(&mut self, checkout: &Checkout, scope: &Pathspec) {

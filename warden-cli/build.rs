@@ -1,0 +1,42 @@
+//! Links the release binary statically on GNU/Linux, which spares a third of the time that it takes to start.
+//!
+//! `-C target-feature=+crt-static` would do that, but `cargo install --git` reads no config of ours, and the flag would
+//! also reach the bindings. So the linker is handed stand-ins for the shared libraries that point at the static ones.
+
+use std::path::PathBuf;
+use std::process::Command;
+use std::{env, fs, io};
+
+const STAND_INS: &[(&str, &str)] = &[
+    ("libc.so", "GROUP(-l:libc.a -l:libgcc.a -l:libgcc_eh.a)"),
+    ("libgcc_s.so", "GROUP(-l:libgcc_eh.a -l:libgcc.a)"),
+    ("libm.so", "GROUP(-l:libm.a)"),
+    ("libdl.so", "GROUP(-l:libdl.a)"),
+    ("librt.so", "GROUP(-l:librt.a)"),
+    ("libutil.so", "GROUP(-l:libutil.a)"),
+    ("libpthread.so", "GROUP(-l:libpthread.a)"),
+];
+
+/// Some distributions ship the static C library as a package of its own.
+fn is_installed(file: &str) -> bool {
+    Command::new("cc")
+        .arg(format!("-print-file-name={file}"))
+        .output()
+        .is_ok_and(|found| found.stdout.starts_with(b"/"))
+}
+
+fn main() -> io::Result<()> {
+    println!("cargo::rerun-if-changed=build.rs");
+    let variable = |name| env::var(name).unwrap_or_default();
+    let is_native_gnu = variable("TARGET").ends_with("-linux-gnu") && variable("TARGET") == variable("HOST");
+    if is_native_gnu
+        && variable("PROFILE") == "release"
+        && ["libc.a", "libm.a", "libgcc_eh.a", "rcrt1.o"].into_iter().all(is_installed)
+    {
+        let folder = PathBuf::from(variable("OUT_DIR"));
+        STAND_INS.iter().try_for_each(|(name, script)| fs::write(folder.join(name), script))?;
+        println!("cargo::rustc-link-arg-bins=-L{}", folder.display());
+        println!("cargo::rustc-link-arg-bins=-static-pie");
+    }
+    Ok(())
+}
