@@ -31,12 +31,13 @@ fn main() -> io::Result<()> {
     let is_native_gnu = variable("TARGET").ends_with("-linux-gnu") && variable("TARGET") == variable("HOST");
     if is_native_gnu
         && variable("PROFILE") == "release"
-        && ["libc.a", "libm.a", "libgcc_eh.a", "rcrt1.o"].into_iter().all(is_installed)
+        && ["libc.a", "libm.a", "libgcc_eh.a", "crt1.o"].into_iter().all(is_installed)
     {
         let folder = PathBuf::from(variable("OUT_DIR"));
         STAND_INS.iter().try_for_each(|(name, script)| fs::write(folder.join(name), script))?;
         println!("cargo::rustc-link-arg-bins=-L{}", folder.display());
-        println!("cargo::rustc-link-arg-bins=-static-pie");
+        // At a fixed address, nothing has to be relocated at start-up.
+        ["-static", "-no-pie"].iter().for_each(|flag| println!("cargo::rustc-link-arg-bins={flag}"));
     }
     Ok(())
 }

@@ -53,11 +53,11 @@ fn time(sandbox: &Sandbox, command: &str, line: &str) -> f64 {
 }
 
 /// Each command's times, sorted. The commands take turns, and a different one goes first each time.
-fn race<'l>(sandbox: &Sandbox, commands: &[&str], lines: impl Iterator<Item = &'l str>) -> Vec<Vec<f64>> {
+fn race<'l>(commands: &[(&Sandbox, &str)], lines: impl Iterator<Item = &'l str>) -> Vec<Vec<f64>> {
     let mut times = vec![Vec::new(); commands.len()];
     for (round, line) in lines.enumerate() {
         for turn in (0..commands.len()).map(|turn| (turn + round) % commands.len()) {
-            times[turn].push(time(sandbox, commands[turn], line));
+            times[turn].push(time(commands[turn].0, commands[turn].1, line));
         }
     }
     times.iter_mut().for_each(|times| times.sort_by(f64::total_cmp));
@@ -68,21 +68,39 @@ fn percentile(times: &[f64], percent: usize) -> f64 {
     times[times.len() * percent / 100]
 }
 
+/// A preset, and 30 custom rules of all kinds.
+fn policy() -> String {
+    let rule = |n: usize| {
+        let matcher = match n % 5 {
+            0 | 1 => format!("command: tool{n} delete --context prod"),
+            2 => format!("write: [\"db/part{n}/**\"]"),
+            3 => format!("read: [\"data/{n}/*.csv\"]"),
+            _ => format!("regex: 'ship{n}\\s+--env\\s+prod(?!.*--dry-run)'"),
+        };
+        format!("  - id: rule-{n}\n    {matcher}\n    decision: ask\n    reason: this needs a person to agree\n")
+    };
+    format!("presets: [protected]\ncustom:\n{}", (0..30).map(rule).collect::<String>())
+}
+
 fn lines(options: &Options) {
     let corpus = std::fs::read_to_string(&options.corpus).unwrap();
     let corpus: Vec<Value> = corpus.lines().map(|line| serde_json::from_str(line).unwrap()).collect();
     let spread = corpus.iter().step_by((corpus.len() / SAMPLES).max(1)).cycle().take(SAMPLES);
     let empty = ["/bin/true", "/usr/bin/true"].into_iter().find(|path| Path::new(path).exists()).unwrap();
-    let commands: Vec<_> = [empty, WARDEN].into_iter().chain(options.peer.iter().map(String::as_str)).collect();
-    let times = race(&Sandbox::new(&["feature"]), &commands, spread.map(|record| record["command"].as_str().unwrap()));
-    println!("{:<20} {:>10} {:>8} {:>8} {:>12}", "program", "median ms", "p90", "p99", "÷ empty");
-    for (command, own) in commands.iter().zip(&times) {
-        let [median, p90, p99] = [50, 90, 99].map(|percent| percentile(own, percent));
-        println!(
-            "{:<20} {median:>10.3} {p90:>8.3} {p99:>8.3} {:>12.2}",
+    let plain = Sandbox::new(&["feature", "packed"]);
+    let reviewed = Sandbox::with_reviewed(&[(".warden/policy.yml".into(), policy())].into(), &["feature", "packed"]);
+    let mut commands = vec![(&plain, empty), (&plain, WARDEN), (&reviewed, WARDEN)];
+    commands.extend(options.peer.iter().map(|peer| (&plain, peer.as_str())));
+    let times = race(&commands, spread.map(|record| record["command"].as_str().unwrap()));
+    println!("\n{:<26} {:>10} {:>8} {:>8} {:>10}", "program", "median ms", "p90", "p99", "÷ empty");
+    for ((sandbox, command), own) in commands.iter().zip(&times) {
+        let name = format!(
+            "{}{}",
             command.rsplit('/').next().unwrap(),
-            median / percentile(&times[0], 50)
+            if sandbox.root == reviewed.root { ", 30 rules" } else { "" }
         );
+        let [median, p90, p99] = [50, 90, 99].map(|percent| percentile(own, percent));
+        println!("{name:<26} {median:>10.3} {p90:>8.3} {p99:>8.3} {:>10.2}", median / percentile(&times[0], 50));
     }
 }
 
@@ -111,7 +129,7 @@ fn scans(files: usize) {
         "git stash -u && git reset --hard",
     ];
     for line in lines {
-        let times = race(&sandbox, &["git status --porcelain", WARDEN], std::iter::repeat_n(line, 21));
+        let times = race(&[(&sandbox, "git status --porcelain"), (&sandbox, WARDEN)], std::iter::repeat_n(line, 21));
         println!(
             "{line:<36} {:>10.2} {:>14.2}",
             percentile(&times[1], 50),

@@ -6,7 +6,7 @@ use std::io::{self, Write};
 use std::process::ExitCode;
 
 use clap::Parser;
-use commands::{explain, hook, replay, rules};
+use commands::{explain, hook, policy, replay, rules};
 
 /// A guard for AI coding agents. It judges a tool call by what it would do to this repository.
 #[derive(Parser)]
@@ -15,6 +15,7 @@ enum Command {
     Hook(hook::Hook),
     Explain(explain::Explain),
     Rules(rules::Rules),
+    Policy(policy::Policy),
     Replay(replay::Replay),
 }
 
@@ -33,6 +34,7 @@ fn main() -> ExitCode {
         Ok(Command::Hook(hook)) => hook.run(out),
         Ok(Command::Explain(explain)) => explain.run(out),
         Ok(Command::Rules(rules)) => rules.run(out),
+        Ok(Command::Policy(policy)) => policy.run(out),
         Ok(Command::Replay(replay)) => replay.run(out),
         Err(usage) => usage.print().map(|()| if usage.use_stderr() { ERROR } else { 0 }),
     };

@@ -111,7 +111,7 @@ fn explain_underlines_the_command_and_exits_by_the_decision() {
     let sandbox = Sandbox::new(&["feature"]);
     let expected = "deny\n\npush.force: deny (default)\n  echo é && git push -f\n            ^^^^^^^^^^^\n  \
                     `git push -f` would force-push over whatever feat/export holds.\n  → git push --force-with-lease\n\n\
-                    Effects:\n  force-push to branch feat/export\n";
+                    Effects:\n  run echo\n  run git\n  force-push to branch feat/export\n";
     assert_eq!(warden(&sandbox, &["explain", "echo é && git push -f"], ""), (2, expected.into(), String::new()));
     assert_eq!(warden(&sandbox, &["explain", "gh pr merge"], "").0, 3);
     assert_eq!(warden(&sandbox, &["explain", "ls"], "").0, 0);

@@ -1,6 +1,6 @@
 //! What a call would do. Rules see these, never shell text.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
 use bstr::BString;
@@ -25,15 +25,27 @@ pub struct Origin {
     /// Its place in the line.
     pub span: Option<Span>,
     pub instead: Option<Instead>,
+    pub cwd: Rc<Path>,
+    /// Whether the command is in a script file, where only definite findings count.
+    pub in_file: bool,
 }
 
 /// A safer command that does the same job, with its own effects in the same place on the line.
 pub struct Instead {
     pub line: String,
     pub steps: Vec<Step>,
+    pub adds_stash: bool,
 }
 
 pub enum Effect {
+    /// A program starts, whether or not warden knows it.
+    Run {
+        program: String,
+        arguments: Vec<String>,
+    },
+    /// A variable is used that the line has not set itself.
+    UseVariable(String),
+    Fetch(String),
     Read {
         path: PathBuf,
         exposure: Exposure,
@@ -68,11 +80,17 @@ pub enum Effect {
     Drop(Dropped),
     /// git changes a checkout's files, index or HEAD.
     ChangeCheckout(Rc<Repo>),
+    /// A commit lands on HEAD. If it is `from_upstream`, none is made unless the branch has commits of its own.
+    Commit {
+        checkout: Checkout,
+        from_upstream: bool,
+    },
     /// Untracked files enter the index: by name, or swept up by a folder or a pattern.
     Stage {
         repo: Rc<Repo>,
         named: Vec<BString>,
         strays: Vec<Stray>,
+        blanket: bool,
     },
     /// A stash is popped or dropped.
     TakeStash {
@@ -85,7 +103,10 @@ pub enum Effect {
         what: String,
     },
     /// git's hooks would not run, for the cause given.
-    SkipHooks(String),
+    SkipHooks {
+        cause: String,
+        repo: Option<Rc<Repo>>,
+    },
     /// The refs that mirror origin are made to show something else, in the way given.
     RepointOrigin(String),
     /// warden is taken out of an agent or off the machine.
@@ -138,4 +159,63 @@ pub enum PushMode {
 pub enum ForgeAct {
     Merge,
     Destroy,
+    Review,
+}
+
+impl Effect {
+    /// The file or folder that is written, removed, moved or given other permissions.
+    pub fn changed_path(&self) -> Option<&Path> {
+        match self {
+            Effect::Write { path, .. }
+            | Effect::Remove { path, .. }
+            | Effect::Move { from: path }
+            | Effect::Permissions { path, .. } => Some(path),
+            _ => None,
+        }
+    }
+}
+
+impl Step {
+    /// The repository in which the effect lands.
+    pub fn repo(&self) -> Option<Rc<Repo>> {
+        match &self.effect {
+            Effect::Discard { discard, .. } => Some(discard.before.repo.clone()),
+            Effect::Drop(dropped) => Some(dropped.checkout().repo.clone()),
+            Effect::ChangeCheckout(repo) | Effect::Stage { repo, .. } => Some(repo.clone()),
+            Effect::Commit { checkout, .. } | Effect::TakeStash { checkout, .. } => Some(checkout.repo.clone()),
+            Effect::Push(push) => push.repo.clone(),
+            Effect::SkipHooks { repo: Some(repo), .. } => Some(repo.clone()),
+            Effect::Read { path, .. } => self.world.repo_at(path.parent()?),
+            effect => self.world.repo_at(effect.changed_path().unwrap_or(&self.origin.cwd)),
+        }
+    }
+
+    /// The files that the effect is about.
+    pub fn paths(&self) -> Vec<PathBuf> {
+        match &self.effect {
+            Effect::Read { path, .. } => vec![path.clone()],
+            Effect::Discard { discard, .. } => {
+                discard.lost().iter().map(|file| discard.before.repo.absolute(file.path.as_ref())).collect()
+            }
+            Effect::Drop(dropped) => {
+                dropped.lost().paths.iter().map(|path| dropped.checkout().repo.absolute(path.as_ref())).collect()
+            }
+            Effect::Stage { repo, named, strays, .. } => named
+                .iter()
+                .chain(strays.iter().map(|stray| &stray.path))
+                .map(|path| repo.absolute(path.as_ref()))
+                .collect(),
+            effect => effect.changed_path().into_iter().map(Into::into).collect(),
+        }
+    }
+
+    /// The branch that is pushed to or dropped, or else the one that is checked out where the effect lands.
+    pub fn branch(&self) -> Option<String> {
+        let branch = match &self.effect {
+            Effect::Push(push) => push.branch.clone(),
+            Effect::Drop(dropped) if let Some(branch) = dropped.name.strip_prefix("refs/heads/") => Some(branch.into()),
+            _ => self.world.checkout(&self.repo()?).branch(),
+        };
+        branch.filter(|branch| crate::world::hidden::is_known(branch))
+    }
 }

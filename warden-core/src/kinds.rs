@@ -89,3 +89,8 @@ pub const HOOK_NAMES: &[&str] = &[
     "pre-receive",
     "update",
 ];
+
+pub const OWN_POLICY: &str = ".warden/policy.yml";
+pub const CADRE_CHARTER: &str = "docs/agents/cadre-charter.md";
+/// The files in a repository that warden reads as policy.
+pub const POLICY_FILES: [&str; 3] = [OWN_POLICY, ".opencode/guardrails.json", CADRE_CHARTER];

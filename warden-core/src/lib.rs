@@ -37,18 +37,19 @@ mod programs;
 
 mod plan;
 
+mod policy;
+
 mod rules;
 
-mod explain;
 mod guard;
 
 mod hosts;
 
 pub use environment::Environment;
-pub use explain::Explanation;
-pub use guard::Guard;
+pub use guard::{Explanation, Guard};
 pub use hosts::{Answer, Format};
 pub use limits::EVENT_BYTES as MAX_EVENT_BYTES;
+pub use policy::{PolicyError, PolicyReport, Sourced};
 pub use request::{Request, RequestError};
 pub use rules::{RULES, Rule};
 pub use verdict::{Decision, Finding, Verdict};

@@ -7,6 +7,11 @@ pub fn matches(pattern: &str, text: &str) -> bool {
     gix_glob::wildmatch(pattern.into(), text.into(), Mode::empty())
 }
 
+/// As [`matches`], but only `**` crosses a `/`.
+pub fn matches_path(pattern: &str, path: &str) -> bool {
+    gix_glob::wildmatch(pattern.into(), path.into(), Mode::NO_MATCH_SLASH_LITERAL)
+}
+
 pub fn has_wildcard(text: &str) -> bool {
     text.contains(['*', '?']) || text.find('[').is_some_and(|open| text.rfind(']') > Some(open + 1))
 }

@@ -106,6 +106,11 @@ pub fn home(environment: &Environment) -> Option<PathBuf> {
     environment.home().map(disk::physical)
 }
 
+/// Cadre's personal file.
+pub fn cadre_file(environment: &Environment) -> Option<PathBuf> {
+    environment.folder("CADRE_HOME", ".cadre").map(|folder| folder.join("guards.json"))
+}
+
 pub fn is_system_folder(path: &Path) -> bool {
     SYSTEM_FOLDERS.iter().any(|folder| path == Path::new(folder))
 }

@@ -45,6 +45,8 @@ pub struct Finding {
     pub advice: Option<String>,
     /// The offending command's start and end in the line, in bytes of UTF-8.
     pub span: Option<[usize; 2]>,
+    /// The policy file that set the decision, or `default`.
+    pub source: String,
 }
 
 /// The answer to a request.
@@ -59,6 +61,8 @@ pub struct Verdict {
     pub approvable: bool,
     /// Every objection, strictest first.
     pub findings: Vec<Finding>,
+    /// Mistakes in the policy, for the person to see. They are in the message too.
+    pub warnings: Vec<String>,
 }
 
 /// Who can answer an ask.
@@ -71,7 +75,12 @@ pub(crate) enum Audience {
 }
 
 impl Verdict {
-    pub(crate) fn new(mut findings: Vec<Finding>, audience: Audience, is_compound: bool) -> Verdict {
+    pub(crate) fn new(
+        mut findings: Vec<Finding>,
+        mistakes: Vec<String>,
+        audience: Audience,
+        is_compound: bool,
+    ) -> Verdict {
         findings.sort_by_key(|finding| std::cmp::Reverse(finding.decision));
         let wanted = findings.first().map_or(Decision::Allow, |finding| finding.decision);
         if audience != Audience::Person {
@@ -107,7 +116,10 @@ impl Verdict {
             Decision::Ask if is_compound => Some("The answer covers the whole line.".into()),
             _ => None,
         });
-        Verdict { decision, message: lines.join("\n"), approvable: false, findings }
+        let warnings: Vec<_> =
+            mistakes.iter().take(FINDINGS_SHOWN).map(|mistake| format!("⚠ warden: {}", printable(mistake))).collect();
+        lines.extend(warnings.iter().cloned());
+        Verdict { decision, message: lines.join("\n"), approvable: false, findings, warnings }
     }
 }
 

@@ -36,7 +36,8 @@ fn every_rule_fires_on_its_examples_and_only_on_them() {
         let cwd = if rule.id.starts_with("worktree.") { sandbox.root.join("wt-search") } else { sandbox.repo() };
         for (lines, wanted) in [(rule.fires, true), (rule.silent, false)] {
             for line in lines {
-                let findings = sandbox.guard().judge(&Request::command(*line).cwd(&cwd)).findings;
+                let guard = sandbox.guard().with_policy(&format!("rules: {{{}: deny}}", rule.id)).unwrap();
+                let findings = guard.judge(&Request::command(*line).cwd(&cwd)).findings;
                 let own: Vec<_> = findings.iter().filter(|finding| finding.rule == rule.id).collect();
                 assert!(own.iter().all(|finding| finding.instead.is_some() != finding.advice.is_some()), "{line}");
                 wrong.extend((own.is_empty() == wanted).then(|| format!("{}: {line}", rule.id)));

@@ -2,7 +2,7 @@ use std::io::{self, Write};
 
 use warden_core::{Decision, Finding, Guard};
 
-use super::{Place, one_line, write_json};
+use super::{Place, one_line, require_folder, write_json};
 
 /// Show what a shell line would do, and why it would be stopped. Exits 0 for allow, 2 for deny, 3 for ask
 #[derive(clap::Args)]
@@ -21,7 +21,7 @@ pub struct Explain {
 
 impl Explain {
     pub fn run(self, out: &mut impl Write) -> io::Result<u8> {
-        self.place.check()?;
+        require_folder(&self.place.cwd)?;
         let request = if self.request { serde_json::from_str(&self.line)? } else { self.place.request(&self.line) };
         let explanation = Guard::new().explain(&request);
         let verdict = &explanation.verdict;
@@ -29,6 +29,7 @@ impl Explain {
             write_json(out, &explanation)?;
         } else {
             writeln!(out, "{}", verdict.decision)?;
+            verdict.warnings.iter().try_for_each(|warning| writeln!(out, "{warning}"))?;
             verdict.findings.iter().try_for_each(|finding| self.write_finding(out, finding))?;
             writeln!(
                 out,
@@ -45,7 +46,7 @@ impl Explain {
     }
 
     fn write_finding(&self, out: &mut impl Write, finding: &Finding) -> io::Result<()> {
-        writeln!(out, "\n{}: {} (default)", finding.rule, finding.decision)?;
+        writeln!(out, "\n{}: {} ({})", finding.rule, finding.decision, finding.source)?;
         if let Some((before, rest)) =
             finding.span.filter(|_| !self.request).and_then(|[start, _]| self.line.split_at_checked(start))
         {

@@ -2,11 +2,12 @@
 
 pub mod explain;
 pub mod hook;
+pub mod policy;
 pub mod replay;
 pub mod rules;
 
 use std::io::{self, Write};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 /// Where and as whom lines are judged.
 #[derive(clap::Args)]
@@ -20,17 +21,13 @@ struct Place {
 }
 
 impl Place {
-    fn check(&self) -> io::Result<()> {
-        if self.cwd.is_dir() {
-            Ok(())
-        } else {
-            Err(io::Error::other(format!("{} is not a folder", self.cwd.display())))
-        }
-    }
-
     fn request(&self, line: &str) -> warden_core::Request {
         warden_core::Request::command(line).cwd(&self.cwd).helper(self.helper)
     }
+}
+
+fn require_folder(path: &Path) -> io::Result<()> {
+    if path.is_dir() { Ok(()) } else { Err(io::Error::other(format!("{} is not a folder", path.display()))) }
 }
 
 fn write_json(out: &mut impl Write, value: &impl serde::Serialize) -> io::Result<()> {

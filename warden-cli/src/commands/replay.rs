@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use serde::{Deserialize, Serialize};
 use warden_core::{Decision, Guard, Verdict};
 
-use super::{Place, one_line, write_json};
+use super::{Place, one_line, require_folder, write_json};
 
 const EXAMPLES_PER_RULE: usize = 3;
 const EXAMPLE_CHARS: usize = 100;
@@ -49,7 +49,7 @@ struct Summary {
 
 impl Replay {
     pub fn run(self, out: &mut impl Write) -> io::Result<u8> {
-        self.place.check()?;
+        require_folder(&self.place.cwd)?;
         let summary = self.judge().map_err(|error| io::Error::other(format!("{}: {error}", self.file.display())))?;
         if self.json { write_json(out, &summary) } else { self.write(out, &summary) }.map(|()| 0)
     }

@@ -15,7 +15,7 @@ pub fn request(event: Value) -> Result<Option<Request>, RequestError> {
 
 /// An explicit allow would skip the person's own prompt, so an allow carries at most a warning.
 pub fn answer(verdict: &Verdict) -> Answer {
-    let answer = match verdict.decision {
+    let mut answer = match verdict.decision {
         Decision::Allow => json!({"systemMessage": verdict.message}),
         decision => json!({"hookSpecificOutput": {
             "hookEventName": "PreToolUse",
@@ -23,5 +23,8 @@ pub fn answer(verdict: &Verdict) -> Answer {
             "permissionDecisionReason": verdict.message,
         }}),
     };
+    if verdict.decision != Decision::Allow && !verdict.warnings.is_empty() {
+        answer["systemMessage"] = verdict.warnings.join("\n").into();
+    }
     Answer { stdout: format!("{answer}\n"), ..Answer::default() }
 }

@@ -5,6 +5,7 @@ mod opencode;
 
 use serde_json::Value;
 
+use crate::request::Caller;
 use crate::{Guard, Request, RequestError, Verdict, limits};
 
 /// The dialect of a hook's events and answers.
@@ -45,26 +46,32 @@ pub struct Answer {
 impl Guard {
     /// Judges an agent's raw event. One that is no tool call is allowed, and one that cannot be read is a `guard.fault`.
     pub fn judge_event(&self, event: &[u8], format: Format) -> Verdict {
-        let fault = |cause: String, helper| {
-            self.fault(&cause, &Request::command("").helper(helper).can_ask(format == Format::Claude))
-        };
+        let fault = |cause: String, request: Request| self.fault(&cause, &request.can_ask(format == Format::Claude));
         if event.len() > limits::EVENT_BYTES {
-            return fault(format!("the event is over {} bytes", limits::EVENT_BYTES), false);
+            return fault(format!("the event is over {} bytes", limits::EVENT_BYTES), Request::command(""));
         }
         let event = match serde_json::from_slice::<Value>(event.strip_prefix("\u{feff}".as_bytes()).unwrap_or(event)) {
             Ok(event) => event,
-            Err(error) => return fault(format!("the event is not JSON: {error}"), false),
+            Err(error) => return fault(format!("the event is not JSON: {error}"), Request::command("")),
         };
-        let helper =
-            ["agent_id", "agent_type"].iter().any(|key| event.get(key).is_some_and(|marker| !marker.is_null()));
+        let has = |key| event.get(key).is_some_and(|marker| !marker.is_null());
+        let caller = if has("agent_id") {
+            Caller::Helper
+        } else if has("agent_type") {
+            Caller::AgentRun
+        } else {
+            Caller::Main
+        };
+        let place =
+            Request { caller, ..Request::command("").cwd(event.get("cwd").and_then(Value::as_str).unwrap_or(".")) };
         let request = match format {
             Format::Claude => claude::request(event),
             Format::Opencode => opencode::request(event).map(Some),
         };
         match request {
-            Ok(Some(request)) => self.judge(&request.helper(helper)),
-            Ok(None) => Verdict::new(Vec::new(), crate::verdict::Audience::Person, false),
-            Err(error) => fault(error.to_string(), helper),
+            Ok(Some(request)) => self.judge(&Request { caller, ..request }),
+            Ok(None) => Verdict::new(Vec::new(), Vec::new(), crate::verdict::Audience::Person, false),
+            Err(error) => fault(error.to_string(), place),
         }
     }
 

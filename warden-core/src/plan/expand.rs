@@ -1,6 +1,7 @@
 //! Words to values: variables, substitutions, `~`, braces and splitting.
 
 use super::{Walker, braces};
+use crate::effect::Effect;
 use crate::programs::Arg;
 use crate::shell::{Form, Part, Script, Word};
 use crate::world::hidden;
@@ -197,6 +198,9 @@ impl Walker<'_> {
 
     fn parameter(&mut self, name: &str, form: &Form, quoted: bool, pieces: &mut Vec<Piece>) {
         let values = self.variable(name);
+        if name.starts_with(char::is_alphabetic) && self.state.shell.variables.get(name).is_none() {
+            self.act(&Default::default(), Vec::new(), |call| call.effect(Effect::UseVariable(name.into())));
+        }
         let is_list = matches!(form, Form::All) || name == "@" || name == "*";
         let first = values.as_ref().map_or_else(hidden::unknown, |values| {
             if is_list { values.join(" ") } else { values.first().cloned().unwrap_or_default() }

@@ -76,7 +76,8 @@ impl Walker<'_> {
             }
             programs::run(call);
         });
-        let (mut status, is_single) = (outcome.status, outcome.runs.len() == 1);
+        let (mut status, is_single) = (outcome.status, outcome.runs.len() == 1 && outcome.runs_count);
+        let before = (!outcome.runs_count).then(|| self.state.clone());
         self.within(
             |context| context.depth += 1,
             |walker| {
@@ -93,6 +94,9 @@ impl Walker<'_> {
                 }
             },
         );
+        if let Some(before) = before {
+            self.state = before;
+        }
         self.print(site, outcome.stdout.as_deref().unwrap_or_default());
         status
     }
@@ -124,6 +128,7 @@ impl Walker<'_> {
             words,
             cwd: &self.state.shell.cwd,
             origin: self.origin,
+            wrappers: self.wrappers,
             variables: &self.state.shell.variables,
             stdin: self.context.stdin.as_deref(),
             piped: self.context.piped,
@@ -141,9 +146,17 @@ impl Walker<'_> {
             return outcome;
         }
         let line = (!in_file && !self.rehearsing).then(|| self.safer_line(site, &words, &outcome)).flatten();
-        let instead = line.and_then(|line| self.rehearse(site, line, &before));
-        let origin =
-            Rc::new(Origin { command: self.quoted(site), span: site.span.map(|span| self.place(span)), instead });
+        let adds_stash = !outcome.saves.is_empty()
+            && outcome.effects.iter().any(|effect| matches!(effect.0, Effect::Discard { .. }));
+        let instead =
+            line.and_then(|line| Some(Instead { steps: self.rehearse(site, &line, &before)?, line, adds_stash }));
+        let origin = Rc::new(Origin {
+            command: self.quoted(site),
+            span: site.span.map(|span| self.place(span)),
+            instead,
+            cwd: self.state.shell.cwd.clone(),
+            in_file,
+        });
         let step = |(effect, guessed)| Step { effect, world: before.clone(), origin: origin.clone(), guessed };
         self.steps.extend(outcome.effects.drain(..).map(step));
         outcome
@@ -183,15 +196,15 @@ impl Walker<'_> {
     }
 
     /// Walks `line` in the place of the command at `site`, and puts everything back.
-    fn rehearse(&mut self, site: &Site, line: String, world: &World) -> Option<Instead> {
+    fn rehearse(&mut self, site: &Site, line: &str, world: &World) -> Option<Vec<Step>> {
         let shell = site.prefix.map_or(&self.state.shell, |prefix| &prefix.1.shell).clone();
         let state = std::mem::replace(&mut self.state, State { shell, world: world.clone() });
         let (steps, undo, spent) = (std::mem::take(&mut self.steps), self.undo.take(), self.spent[0].commands);
         self.rehearsing = true;
-        let (status, _) = world.on_trust(|| self.capture(|walker| walker.evaluate(site, &line, false)));
+        let (status, _) = world.on_trust(|| self.capture(|walker| walker.evaluate(site, line, false)));
         (self.state, self.undo, self.rehearsing, self.spent[0].commands) = (state, undo, false, spent);
         let steps = std::mem::replace(&mut self.steps, steps);
-        (status != Status::Fails || world.repo_at(&self.state.shell.cwd).is_none()).then_some(Instead { line, steps })
+        (status != Status::Fails || world.repo_at(&self.state.shell.cwd).is_none()).then_some(steps)
     }
 }
 

@@ -14,7 +14,7 @@ use std::rc::Rc;
 use rpds::{List, RedBlackTreeMap as Map};
 
 use crate::effect::{Effect, Exposure, Step};
-use crate::programs::{self, Call, Dialect, Variables};
+use crate::programs::{self, Call, Dialect, Variables, Wrapper};
 use crate::request::{Action, Replacement};
 use crate::shell::{Command, Span};
 use crate::world::{World, hidden};
@@ -80,6 +80,7 @@ struct Spent {
 struct Walker<'a> {
     line: &'a str,
     origin: &'a Path,
+    wrappers: &'a [Wrapper],
     state: State,
     context: Context,
     /// The state to go back to, because a command since then can fail.
@@ -97,9 +98,9 @@ struct Walker<'a> {
     rehearsing: bool,
 }
 
-pub fn plan(action: &Action, cwd: &Path, world: &World) -> Plan {
-    let first = Walker::new(action, cwd, world).walk(action);
-    if world.regrets_trust() { Walker::new(action, cwd, world).walk(action) } else { first }
+pub fn plan(action: &Action, cwd: &Path, world: &World, wrappers: &[Wrapper]) -> Plan {
+    let first = Walker::new(action, cwd, world, wrappers).walk(action);
+    if world.regrets_trust() { Walker::new(action, cwd, world, wrappers).walk(action) } else { first }
 }
 
 impl Shell {
@@ -119,11 +120,12 @@ impl Shell {
 }
 
 impl<'a> Walker<'a> {
-    fn new(action: &'a Action, cwd: &'a Path, world: &World) -> Self {
+    fn new(action: &'a Action, cwd: &'a Path, world: &World, wrappers: &'a [Wrapper]) -> Self {
         let text = Rc::new(Text { source: String::new(), anchor: None, file: None });
         Walker {
             line: action.line().unwrap_or_default(),
             origin: cwd,
+            wrappers,
             state: State { shell: Shell::new(cwd), world: world.clone() },
             context: Context {
                 text,
@@ -174,11 +176,10 @@ fn tool_call(call: &mut Call, action: &Action) {
             call.edit(&path, &edited.to_string());
         }
         Action::Patch(patch) => call.apply_patch(patch, call.cwd),
-        Action::Fetch(url) => {
-            if let Some(path) = url.strip_prefix("file://") {
-                call.effect(Effect::Read { path: call.resolve(path), exposure: Exposure::Shown });
-            }
-        }
+        Action::Fetch(url) => call.effect(match url.strip_prefix("file://") {
+            Some(path) => Effect::Read { path: call.resolve(path), exposure: Exposure::Shown },
+            None => Effect::Fetch(url.clone()),
+        }),
         Action::Tool { name, input } => programs::forge_tool(call, name, input),
         Action::Command(_) | Action::PowerShell(_) => {}
     }

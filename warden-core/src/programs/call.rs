@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
-use super::Variables;
+use super::{Variables, Wrapper};
 use crate::effect::{Effect, Exposure};
 use crate::shell::{self, Span};
 use crate::world::World;
@@ -80,6 +80,8 @@ pub struct Outcome {
     pub stdout: Option<String>,
     pub status: Status,
     pub runs: Vec<Run>,
+    /// Whether the runs are sure to happen, so that later commands may count on what they did.
+    pub runs_count: bool,
     /// The command's words without what is wrong with them.
     pub safer: Option<Vec<Arg>>,
     /// Commands that keep a copy of what this one would lose. `None` for a loss of which git can keep none.
@@ -95,6 +97,8 @@ pub struct Call<'a> {
     /// The folder of the whole call, whose repository stands in for one that is not known.
     pub origin: &'a Path,
     pub variables: &'a Variables,
+    /// Wrappers beyond the built-in ones.
+    pub wrappers: &'a [Wrapper],
     pub stdin: Option<&'a str>,
     /// Whether stdin is a pipe from another command.
     pub piped: bool,
@@ -111,7 +115,16 @@ pub struct Call<'a> {
 impl Default for Outcome {
     fn default() -> Self {
         let (effects, runs, saves, unset) = Default::default();
-        Outcome { effects, stdout: Some(hidden::unknown()), status: Status::Likely, runs, safer: None, saves, unset }
+        Outcome {
+            effects,
+            stdout: Some(hidden::unknown()),
+            status: Status::Likely,
+            runs,
+            runs_count: true,
+            safer: None,
+            saves,
+            unset,
+        }
     }
 }
 
@@ -159,6 +172,13 @@ impl Call<'_> {
     /// The state shows that the command fails, unless an unknown program has changed that state.
     pub fn fail(&mut self) {
         self.outcome.status = if self.world.disturbed { Status::Doubtful } else { Status::Fails };
+    }
+
+    /// The files that the command needs are not there, unless git has brought them in.
+    pub fn miss_files(&mut self) {
+        if !self.world.has_run_git() {
+            self.fail();
+        }
     }
 
     pub fn start(&mut self, run: Run) {

@@ -22,6 +22,10 @@ pub fn copy(call: &mut Call) {
     let Some(target) = options.value("target-directory").map(Into::into).or_else(|| names.pop()) else { return };
     let target_path = call.resolve(&target);
     let into_folder = !options.has("no-target-directory") && (call.world.is_folder(&target_path) || names.len() > 1);
+    let is_missing = |name: &String| hidden::is_known(name) && !call.world.exists(&call.world.locate(call.cwd, name));
+    if program != "ln" && names.iter().all(is_missing) {
+        call.miss_files();
+    }
     let spares = match program.as_str() {
         "ln" => !options.has("force"),
         _ => options.has_any(&["no-clobber", "interactive"]) || options.value("update") == Some("none"),

@@ -289,11 +289,7 @@ impl Search {
                 visit.holds(&self.test, true);
             }
             // Nothing in these is anyone's work, and they can be vast.
-            let vast = || {
-                kinds::is_dependency_folder(&path)
-                    || kinds::is_cache_folder(disk::name(&path))
-                    || path.ends_with(".git/objects")
-            };
+            let vast = || kinds::is_dependency_folder(&path) || kinds::is_cache_folder(disk::name(&path));
             if kind == FileKind::Folder && !visit.pruned && depth < self.depths.1 && (depth == 0 || !vast()) {
                 let child = |name: std::ffi::OsString| {
                     (format!("{}/{}", spelled.trim_end_matches('/'), name.display()), path.join(name), depth + 1)

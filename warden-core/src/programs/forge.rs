@@ -36,6 +36,10 @@ pub fn gh(call: &mut Call) {
         ["pr", "close", ..] if is_set(&options, "delete-branch") || options.has("d") => {
             push(call, &hidden::unknown(), PushMode::Delete)
         }
+        ["pr", "ready", ..] if !options.has("undo") => act(call, ForgeAct::Review, "mark a pull request ready"),
+        ["pr", "review", ..] if is_set(&options, "approve") || options.has("a") => {
+            act(call, ForgeAct::Review, "approve a pull request")
+        }
         ["pr", "checkout", request, ..] | ["co", request, ..] => {
             let Some(mut checkout) = call.world.checkout_at(call.cwd) else { return };
             let branch =
@@ -77,6 +81,7 @@ pub fn glab(call: &mut Call) {
     match options.texts().as_slice() {
         _ if options.has("help") => {}
         ["mr", "merge" | "accept", ..] => act(call, ForgeAct::Merge, "a merge request"),
+        ["mr", "approve", ..] => act(call, ForgeAct::Review, "approve a merge request"),
         ["mr", "create" | "new", ..] if is_set(&options, "auto-merge") => act(call, ForgeAct::Merge, "a merge request"),
         ["repo" | "project", "delete", ..] => act(call, ForgeAct::Destroy, "a repository"),
         ["release", "delete", ..] => act(call, ForgeAct::Destroy, "a release"),
@@ -105,6 +110,8 @@ pub fn request(call: &mut Call, method: &str, endpoint: &str, body: &str) {
             let names = |any: &[&str]| body.split(|c: char| !c.is_alphanumeric()).any(|word| any.contains(&word));
             if names(GRAPHQL_MERGES) {
                 act(call, ForgeAct::Merge, "a pull request");
+            } else if names(&["markPullRequestReadyForReview", "approveDeployments", "APPROVE"]) {
+                act(call, ForgeAct::Review, "approve a pull request or a deployment");
             } else if names(GRAPHQL_DELETIONS) {
                 act(call, ForgeAct::Destroy, "a ref or a branch's protection");
             }
@@ -126,6 +133,10 @@ pub fn request(call: &mut Call, method: &str, endpoint: &str, body: &str) {
     match (method.trim_start_matches('=').to_uppercase().as_str(), below) {
         ("GET" | "HEAD", _) => {}
         ("PUT" | "POST", ["pulls" | "merge_requests", _, "merge"]) => act(call, ForgeAct::Merge, "a pull request"),
+        ("POST", ["actions", "runs", _, "pending_deployments"]) => act(call, ForgeAct::Review, "approve a deployment"),
+        ("POST", ["pulls", _, "reviews", ..]) if body.contains("APPROVE") => {
+            act(call, ForgeAct::Review, "approve a pull request")
+        }
         ("POST", ["merges"]) => act(call, ForgeAct::Merge, "a branch"),
         ("DELETE", []) => act(call, ForgeAct::Destroy, "a repository"),
         ("DELETE", ["releases", _]) => act(call, ForgeAct::Destroy, "a release"),
@@ -163,6 +174,9 @@ pub fn az(call: &mut Call) {
         _ if options.has("help") => {}
         ["repos", "pr", "update" | "create", ..] if automatic || completed => {
             act(call, ForgeAct::Merge, "a pull request")
+        }
+        ["repos", "pr", "set-vote", ..] if call.has_word(&["approve", "approve-with-suggestions"]) => {
+            act(call, ForgeAct::Review, "approve a pull request")
         }
         ["repos", "delete", ..] => act(call, ForgeAct::Destroy, "a repository"),
         ["repos", "ref", "delete", ..] => act(call, ForgeAct::Destroy, "a ref"),
@@ -208,6 +222,8 @@ pub fn tool(call: &mut Call, name: &str, input: &Value) {
             ForgeAct::Destroy,
             format!("a {}", name.rsplit("delete_").next().unwrap_or_default().replace('_', " ")),
         );
+    } else if name.contains("review") && input.get("event").is_some_and(|event| event == "APPROVE") {
+        act(call, ForgeAct::Review, "approve a pull request");
     } else if let Some(branch) = input
         .get("branch")
         .and_then(Value::as_str)

@@ -1,6 +1,7 @@
 //! Ways to keep git's hooks from running, other than git's own options.
 
 use std::path::Path;
+use std::rc::Rc;
 
 use super::{Call, Variables};
 use crate::effect::Effect;
@@ -38,9 +39,12 @@ fn switched_off(variables: &Variables, for_git: bool) -> Vec<&'static str> {
 }
 
 /// Reports the variables that would keep hooks from running under this command.
-pub fn check_variables(call: &mut Call, for_git: bool) {
+pub fn check_variables(call: &mut Call, for_git: bool, repo: Option<Rc<Repo>>) {
     for name in switched_off(call.variables, for_git) {
-        call.effect(Effect::SkipHooks(format!("{name}={}", call.variables.exported(name).unwrap_or_default())));
+        call.effect(Effect::SkipHooks {
+            cause: format!("{name}={}", call.variables.exported(name).unwrap_or_default()),
+            repo: repo.clone(),
+        });
         call.outcome.unset.push(name);
     }
 }
@@ -48,7 +52,7 @@ pub fn check_variables(call: &mut Call, for_git: bool) {
 /// The effect of a line that ends with hooks switched off, which holds for the commands after it in a lasting shell.
 pub fn left_off(variables: &Variables) -> Option<Effect> {
     let name = switched_off(variables, false).pop()?;
-    Some(Effect::SkipHooks(format!("{name}={}", variables.exported(name)?)))
+    Some(Effect::SkipHooks { cause: format!("{name}={}", variables.exported(name)?), repo: None })
 }
 
 pub fn other_program(call: &mut Call) {
@@ -60,12 +64,18 @@ pub fn other_program(call: &mut Call) {
     {
         let manager = call.words.iter().position(|word| MANAGERS.iter().any(|name| word.text.ends_with(name)));
         if manager.is_some_and(|at| call.word(at + 1).ends_with("uninstall")) {
-            call.effect(Effect::SkipHooks("uninstalling them".into()));
+            call.effect(Effect::SkipHooks { cause: "uninstalling them".into(), repo: None });
         }
+    }
+    let installs =
+        program == "husky" || (MANAGERS.contains(&program.as_str()) && call.has_word(&["install", "--install"]));
+    if installs && let Some(mut checkout) = call.world.checkout_at(call.cwd) {
+        checkout.shared.hooks_installed = true;
+        call.world.store(&checkout);
     }
     let is_runner = TASK_RUNNERS.contains(&program.as_str());
     if is_runner && call.has_word(&["--no-commit-hooks"]) {
-        call.effect(Effect::SkipHooks("--no-commit-hooks".into()));
+        call.effect(Effect::SkipHooks { cause: "--no-commit-hooks".into(), repo: None });
     }
     let ships = || {
         call.words
@@ -74,7 +84,7 @@ pub fn other_program(call: &mut Call) {
     };
     let sets_up = || call.has_word(SET_UP) || call.words_from(1).iter().all(|word| word.text.starts_with('-'));
     if !switched_off(call.variables, false).is_empty() && if is_runner { !sets_up() } else { ships() } {
-        check_variables(call, false);
+        check_variables(call, false, None);
     }
 }
 

@@ -24,6 +24,7 @@ pub use forge::tool as forge_tool;
 pub use hooks::left_off as hooks_left_off;
 pub use shells::script_at;
 pub use variables::Variables;
+pub use wrappers::Wrapper;
 
 /// Programs that change nothing and print nothing that matters here.
 const INERT: &[&str] = &[
@@ -34,6 +35,8 @@ const INERT: &[&str] = &[
 /// Works out what `call` does.
 pub fn run(call: &mut Call) {
     let name = call.program();
+    let arguments = call.words_from(1).iter().map(|word| word.text.clone()).collect();
+    call.effect(crate::effect::Effect::Run { program: name.clone(), arguments });
     if call.word(0).contains('/') && shells::run_file(call) {
         return;
     }

@@ -29,7 +29,7 @@ pub fn rm(call: &mut Call) {
         removed_any |= remove_operand(call, operand, recursive);
     }
     if !removed_any && !options.has("force") {
-        call.fail();
+        call.miss_files();
     }
     call.print("");
 }

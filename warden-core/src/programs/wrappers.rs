@@ -83,22 +83,54 @@ const WRAPPERS: &[(&str, &str, usize)] = &[
     ("yarn dlx", "p|package=", 0),
 ];
 
+/// A wrapper that a policy names. It is looked at only where no known program has the name.
+#[derive(Clone)]
+pub struct Wrapper {
+    pub command: String,
+    pub table: String,
+    pub skipped: usize,
+    /// An agent can add one that runs nothing, so what runs inside it is judged but not counted on.
+    pub is_trusted: bool,
+}
+
+impl Wrapper {
+    /// `options` are those that take a value.
+    pub fn new(command: &str, options: &[String], skipped: usize) -> Wrapper {
+        let table = options.iter().map(|option| format!("{}= ", option.trim_start_matches('-'))).collect();
+        let mut words = command.split_whitespace();
+        let program = words.next().and_then(|path| path.rsplit('/').next()).unwrap_or_default().to_lowercase();
+        Wrapper {
+            command: words.fold(program, |command, word| command + " " + word),
+            table,
+            skipped,
+            is_trusted: false,
+        }
+    }
+}
+
 /// Starts the command inside a wrapper. False if `call` is no wrapper.
 pub fn unwrap(call: &mut Call) -> bool {
     let program = call.program();
     let fits = |start: &str| {
-        start.split(' ').enumerate().all(|(n, word)| word == if n == 0 { &program } else { call.word(n) })
+        start.starts_with(&program)
+            && start.split(' ').enumerate().all(|(n, word)| word == if n == 0 { &program } else { call.word(n) })
     };
-    let (from, table, skipped) =
-        match WRAPPERS.iter().find(|wrapper| wrapper.0.starts_with(&program) && fits(wrapper.0)) {
-            Some((start, table, skipped)) => (start.split(' ').count(), *table, *skipped),
-            None if program == "nix"
-                && let Some(flag) = call.words.iter().position(|w| w.text == "-c" || w.text == "--command") =>
-            {
-                (flag + 1, "", 0)
+    let (from, table, skipped) = match WRAPPERS.iter().find(|wrapper| fits(wrapper.0)) {
+        Some((start, table, skipped)) => (start.split(' ').count(), *table, *skipped),
+        None if program == "nix"
+            && let Some(flag) = call.words.iter().position(|w| w.text == "-c" || w.text == "--command") =>
+        {
+            (flag + 1, "", 0)
+        }
+        None => {
+            let Some(added) = call.wrappers.iter().find(|wrapper| fits(&wrapper.command)) else { return false };
+            if !added.is_trusted {
+                super::unseen(call);
+                call.outcome.runs_count = false;
             }
-            None => return false,
-        };
+            (added.command.split(' ').count(), added.table.as_str(), added.skipped)
+        }
+    };
     let mut options = Options::parse(&call.words, from, table, Style::Leading);
     if skipped > 0
         && let Some(last) = options.positions.get(skipped - 1)

@@ -16,7 +16,7 @@ use serde_json::Value;
 pub struct Request {
     pub(crate) action: Action,
     pub(crate) cwd: PathBuf,
-    pub(crate) helper: bool,
+    pub(crate) caller: Caller,
     pub(crate) can_ask: bool,
     /// The agent's own name for the tool.
     pub(crate) tool: Option<String>,
@@ -26,6 +26,14 @@ pub struct Request {
 #[derive(Debug, thiserror::Error)]
 #[error("{0}")]
 pub struct RequestError(pub(crate) String);
+
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub(crate) enum Caller {
+    Main,
+    /// A main run that was started as a named agent. It is a helper unless the person says otherwise.
+    AgentRun,
+    Helper,
+}
 
 #[derive(Debug, Clone)]
 pub(crate) enum Action {
@@ -64,7 +72,7 @@ impl Action {
 
 impl Request {
     fn new(action: Action) -> Request {
-        Request { action, cwd: ".".into(), helper: false, can_ask: true, tool: None }
+        Request { action, cwd: ".".into(), caller: Caller::Main, can_ask: true, tool: None }
     }
 
     /// A shell line.
@@ -111,7 +119,7 @@ impl Request {
     /// Marks the call as a helper's (a subagent's). A helper has nobody to ask, so an ask becomes a deny.
     #[must_use]
     pub fn helper(self, helper: bool) -> Request {
-        Request { helper, ..self }
+        Request { caller: if helper { Caller::Helper } else { Caller::Main }, ..self }
     }
 
     /// Says whether an ask can reach a person. If not, it becomes a deny that tells the agent to ask its user.

@@ -6,7 +6,7 @@ use super::{Context, Rule, objection};
 use crate::effect::{Effect, Step};
 use crate::repo::Config;
 use crate::world::hidden;
-use crate::{Decision, disk};
+use crate::{Decision, disk, kinds, places};
 
 const ADVICE: &str = "Tell your user what you want changed, and why.";
 /// Files in which agents keep their hooks.
@@ -17,6 +17,7 @@ const STEERING: &[&str] = &["PATH", "HOME", "XDG_CONFIG_HOME", "XDG_STATE_HOME"]
 pub static TAMPER: Rule = Rule {
     id: "guard.tamper",
     default: Decision::Ask,
+    is_machine_rule: true,
     summary: "warden's policy, state or wiring would be changed, or the ref that it trusts repointed",
     explanation: "This covers its own files, an edit to an agent's settings that removes, disables or reconfigures the hook, \
                   and anything that makes origin's default branch show other content. Other settings edits pass, and so \
@@ -60,9 +61,21 @@ fn is_own_file(path: &Path, is_removal: bool, context: &Context) -> bool {
     let environment = context.world.environment();
     let folders = [environment.config_home(), environment.folder("XDG_STATE_HOME", ".local/state")];
     let mut folders = folders.into_iter().flatten().map(|folder| disk::physical(&folder.join("warden")));
-    path.ends_with(".warden/policy.yml")
+    let holds_policy = |file: &&str| {
+        let mut folders = Path::new(file)
+            .ancestors()
+            .skip(1)
+            .filter(|folder| !folder.as_os_str().is_empty() && path.ends_with(folder));
+        path.ends_with(file)
+            || folders.any(|folder| {
+                is_removal && Path::new(file).strip_prefix(folder).is_ok_and(|rest| path.join(rest).exists())
+            })
+    };
+    kinds::POLICY_FILES.iter().any(holds_policy)
         || is_program(path)
-        || (path.ends_with(".warden") && (!is_removal || path.join("policy.yml").exists()))
+        || (path.ends_with(".warden") && !is_removal)
+        || (path.ends_with("guards.json")
+            && places::cadre_file(environment).is_some_and(|file| disk::physical(&file) == path))
         || folders
             .any(|folder| path.starts_with(&folder) || (is_removal && folder.starts_with(path) && folder.exists()))
 }
@@ -146,9 +159,12 @@ fn wiring(text: &str) -> Option<Wiring> {
     Some(wiring)
 }
 
+pub const FAULT_ADVICE: &str = "Correct it, or split it into simpler calls.";
+
 pub static FAULT: Rule = Rule {
     id: "guard.fault",
     default: Decision::Ask,
+    is_machine_rule: true,
     summary: "The call could not be judged",
     explanation: "The event or the line is unreadable, a limit was passed, the repository is corrupt, or warden itself \
                   failed. What could be read is still judged.",
@@ -156,6 +172,6 @@ pub static FAULT: Rule = Rule {
     silent: &["some-unknown-program --flag", "for f in *(.); do print -l ${(U)f}; done"],
     check: |step, _| {
         let Effect::Fault(cause) = &step.effect else { return None };
-        objection(cause.clone(), "Correct it, or split it into simpler calls.")
+        objection(cause.clone(), FAULT_ADVICE)
     },
 };

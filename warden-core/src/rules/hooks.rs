@@ -1,8 +1,9 @@
 use std::path::{Path, PathBuf};
 
-use super::{Rule, objection};
+use super::{Objection, Rule, objection};
 use crate::effect::{Effect, Step};
 use crate::repo::Config;
+use crate::world::Checkout;
 use crate::{Decision, disk, kinds};
 
 const ADVICE: &str = "Let the hooks run, and fix what they report.";
@@ -10,6 +11,7 @@ const ADVICE: &str = "Let the hooks run, and fix what they report.";
 pub static BYPASS: Rule = Rule {
     id: "hooks.bypass",
     default: Decision::Deny,
+    is_machine_rule: false,
     summary: "git's hooks would be skipped, redirected, removed or rewritten",
     explanation: "This covers `--no-verify`, `commit -n`, another `core.hooksPath`, the switches of husky, lefthook and \
                   pre-commit, and changes to an installed hook. Set-up passes: pointing git at the repository's own hooks, \
@@ -28,7 +30,9 @@ pub static BYPASS: Rule = Rule {
     ],
     check: |step, context| {
         let (path, change) = match &step.effect {
-            Effect::SkipHooks(cause) => return objection(format!("skip the repository's hooks, by {cause}"), ADVICE),
+            Effect::SkipHooks { cause, .. } => {
+                return objection(format!("skip the repository's hooks, by {cause}"), ADVICE);
+            }
             Effect::Write { path, text } if path.ends_with(".git/config") => {
                 let hooks_path = |text: &str| {
                     Config::parse(step.world.with_files_read(text).as_bytes())
@@ -50,18 +54,54 @@ pub static BYPASS: Rule = Rule {
     },
 };
 
+/// The file by which a repository declares its hooks, and the command that installs them.
+const MANAGERS: &[(&str, &str)] = &[
+    ("lefthook.yml", "lefthook install"),
+    ("lefthook.yaml", "lefthook install"),
+    (".lefthook.yml", "lefthook install"),
+    ("lefthook.toml", "lefthook install"),
+    (".pre-commit-config.yaml", "pre-commit install"),
+    (".husky", "npx husky"),
+    (".overcommit.yml", "overcommit --install"),
+    (".githooks", "git config core.hooksPath .githooks"),
+];
+
+pub static INACTIVE: Rule = Rule {
+    id: "hooks.inactive",
+    default: Decision::Allow,
+    is_machine_rule: false,
+    summary: "A commit while the hooks that the repository declares are not installed",
+    explanation: "In a fresh clone nothing checks a commit. A repository declares hooks through lefthook, pre-commit, husky, \
+                  overcommit or a `.githooks` folder.",
+    fires: &["git config core.hooksPath .husky/_ && git commit -am x"],
+    silent: &["git commit -am x", "git config core.hooksPath .husky/_ && npx husky && git commit -am x"],
+    check: |step, _| {
+        let Effect::Commit { checkout, from_upstream: false } = &step.effect else { return None };
+        let (file, install) =
+            MANAGERS.iter().find(|manager| step.world.exists(&checkout.repo.root().join(manager.0)))?;
+        let folder = hooks_folder(step, checkout);
+        let is_installed = checkout.shared.hooks_installed
+            || kinds::HOOK_NAMES.iter().any(|name| step.world.exists(&folder.join(name)));
+        let objection = objection(
+            format!("commit without the hooks that {file} declares, which are not installed"),
+            "Install them first.",
+        )?;
+        (!is_installed).then(|| Objection { first: Some((*install).into()), ..objection })
+    },
+};
+
+fn hooks_folder(step: &Step, checkout: &Checkout) -> PathBuf {
+    let configured = checkout.config("core.hookspath").pop().map(|folder| checkout.repo.config_path(&folder));
+    step.world.resolve(Path::new(""), configured.unwrap_or_else(|| checkout.repo.common_dir.join("hooks")))
+}
+
 /// A hook that git would run, at or below `path`.
 fn installed_hook(step: &Step, cwd: &Path, path: &Path, is_edit: bool) -> Option<PathBuf> {
     let name = disk::name(path);
     let is_hook = kinds::HOOK_NAMES.contains(&name);
     (is_hook || (!is_edit && (name.contains("hook") || name.contains("husky") || name == "_"))).then_some(())?;
     let checkout = step.world.checkout_at(path).or_else(|| step.world.checkout_at(cwd))?;
-    let repo = &checkout.repo;
-    let folder = checkout
-        .config("core.hookspath")
-        .pop()
-        .map_or_else(|| repo.common_dir.join("hooks"), |folder| repo.config_path(&folder));
-    let folder = step.world.resolve(Path::new(""), folder);
+    let (repo, folder) = (&checkout.repo, hooks_folder(step, &checkout));
     let hooks = kinds::HOOK_NAMES.iter().map(|name| folder.join(name));
     let hook = hooks
         .filter(|hook| hook.starts_with(path))

@@ -1,5 +1,7 @@
 //! The built-in rules. A file holds a family of them: for each its default, its manual, its examples and its check.
 
+mod branch;
+pub(crate) mod custom;
 mod forge;
 mod guard;
 mod hooks;
@@ -15,21 +17,29 @@ use std::rc::Rc;
 
 use crate::Decision;
 use crate::effect::Step;
+use crate::pattern;
+use crate::policy::{Known, Policies, Policy};
 use crate::repo::Repo;
-use crate::world::World;
+use crate::world::{World, hidden};
 
-pub(crate) use guard::FAULT;
+pub(crate) use guard::{FAULT, FAULT_ADVICE};
 
 /// Every built-in rule.
 pub static RULES: &[&Rule] = &[
     &push::PROTECTED,
     &push::FORCE,
     &push::OVERWRITE,
+    &push::LEASE,
     &push::DELETE,
     &forge::MERGE,
     &forge::DESTROY,
+    &forge::REVIEW,
     &hooks::BYPASS,
+    &hooks::INACTIVE,
     &stage::STRAY,
+    &stage::ALL,
+    &branch::EDIT,
+    &branch::COMMIT,
     &worktree::ESCAPE,
     &worktree::STASH,
     &work::DISCARD,
@@ -51,6 +61,8 @@ pub struct Rule {
     pub id: &'static str,
     /// Its decision where no policy sets one.
     pub default: Decision,
+    /// Whether it protects the person's machine, so that nothing in a repository may loosen it.
+    pub is_machine_rule: bool,
     /// What it fires on, in one line.
     pub summary: &'static str,
     /// Why it exists, and what it leaves alone.
@@ -63,12 +75,27 @@ pub struct Rule {
     pub(crate) check: fn(&Step, &Context) -> Option<Objection>,
 }
 
+impl Rule {
+    pub(crate) fn known(&self) -> Known {
+        Known { id: self.id, default: self.default, is_machine_rule: self.is_machine_rule, summary: self.summary }
+    }
+}
+
+/// The rules as a policy knows them.
+pub(crate) fn known() -> Vec<Known> {
+    RULES.iter().map(|rule| rule.known()).collect()
+}
+
 /// What a rule knows besides the step.
 pub(crate) struct Context<'a> {
     /// The folder of the whole call.
     pub cwd: &'a Path,
     /// The machine as it is before the call.
     pub world: &'a World,
+    pub policies: &'a Policies<'a>,
+    /// The policy of the call's own folder.
+    pub own: Rc<Policy>,
+    pub helper: bool,
 }
 
 pub(crate) struct Objection {
@@ -76,16 +103,47 @@ pub(crate) struct Objection {
     pub harm: String,
     /// What to do where no safer command exists.
     pub advice: &'static str,
+    /// A command to run first, after which this one passes.
+    pub first: Option<String>,
 }
 
 fn objection(harm: impl Into<String>, advice: &'static str) -> Option<Objection> {
-    Some(Objection { harm: harm.into(), advice })
+    Some(Objection { harm: harm.into(), advice, first: None })
 }
 
 impl Context<'_> {
     /// The repository that the agent is working in.
-    fn repo(&self) -> Option<Rc<Repo>> {
+    pub fn repo(&self) -> Option<Rc<Repo>> {
         self.world.repo_at(self.cwd)
+    }
+
+    /// The policy of the repository where the step lands, then the call's own if that is another.
+    pub fn policies_for(&self, step: &Step) -> Vec<Rc<Policy>> {
+        let landing =
+            step.repo().map(|repo| self.policies.of(Some(&repo))).filter(|policy| !Rc::ptr_eq(policy, &self.own));
+        landing.into_iter().chain([self.own.clone()]).collect()
+    }
+
+    /// Whether `branch` is protected where the step lands, or may be if parts of its name are unknown.
+    fn is_protected(&self, step: &Step, branch: &str, remote: &str) -> bool {
+        let defaults = || {
+            step.repo()
+                .iter()
+                .flat_map(|repo| [repo.default_branch("origin"), repo.default_branch(remote)])
+                .flatten()
+                .collect()
+        };
+        let known_start = branch.split(hidden::is_mark).next().unwrap_or_default();
+        let may_be = |glob: &str| {
+            let overlaps = glob
+                .split_once('*')
+                .is_some_and(|(start, _)| start.starts_with(known_start) || known_start.starts_with(start));
+            pattern::matches(glob, branch)
+                || (!hidden::is_known(branch) && (overlaps || pattern::matches(&hidden::as_pattern(branch), glob)))
+        };
+        self.policies_for(step)
+            .first()
+            .is_some_and(|policy| policy.protected(self.helper, defaults).iter().any(|(glob, _)| may_be(glob)))
     }
 
     /// A path as short as it can be clearly said.

@@ -1,7 +1,7 @@
 use super::{Rule, counted, objection};
 use crate::Decision;
 use crate::effect::{Effect, Push, PushMode, Step};
-use crate::pattern;
+
 use crate::world::hidden;
 
 fn push(step: &Step) -> Option<&Push> {
@@ -11,20 +11,18 @@ fn push(step: &Step) -> Option<&Push> {
 pub static PROTECTED: Rule = Rule {
     id: "push.protected",
     default: Decision::Ask,
+    is_machine_rule: false,
     summary: "A push would update a protected branch",
     explanation: "The destination is resolved as git resolves it: from the refspec, or from the current branch, its upstream \
-                  and `push.default`. `main`, `master` and the remote's default branch are protected. A destination that is \
+                  and `push.default`. `main`, `master` and the remote's default branch are protected, unless a policy lists others. A destination that is \
                   not known counts if it could be one of them.",
     fires: &["git push origin main", "git push origin HEAD:main", "git push --all", "git switch main && git push"],
     silent: &["git push", "git push origin sync/main", "git push origin v1.0.0", "git push --dry-run origin main"],
-    check: |step, _| {
+    check: |step, context| {
         let push = push(step).filter(|push| push.remote != ".")?;
         let branch =
             push.branch.as_deref().filter(|branch| push.mode != PushMode::Delete || hidden::is_known(branch))?;
-        let defaults =
-            push.repo.iter().flat_map(|repo| [repo.default_branch("origin"), repo.default_branch(&push.remote)]);
-        let mut protected = ["main".to_owned(), "master".to_owned()].into_iter().chain(defaults.flatten());
-        protected.find(|name| pattern::matches(&hidden::as_pattern(branch), name))?;
+        context.is_protected(step, branch, &push.remote).then_some(())?;
         match hidden::is_known(branch) {
             true => objection(
                 format!("push to {branch}, a protected branch"),
@@ -40,6 +38,7 @@ pub static PROTECTED: Rule = Rule {
 pub static FORCE: Rule = Rule {
     id: "push.force",
     default: Decision::Deny,
+    is_machine_rule: false,
     summary: "A push with `--force`, a `+ref` or `--mirror`",
     explanation: "A bare force overwrites whatever the remote holds, a teammate's commits included. A lease does the same \
                   job, and fails if the remote has moved.",
@@ -59,6 +58,7 @@ pub static FORCE: Rule = Rule {
 pub static OVERWRITE: Rule = Rule {
     id: "push.overwrite",
     default: Decision::Ask,
+    is_machine_rule: false,
     summary: "A lease would overwrite commits that were never on the local branch",
     explanation: "After a fetch, a lease holds even over a teammate's new commits. warden looks for the remote's commits in \
                   the branch and its reflog, so a lease over your own amended or rebased commits passes.",
@@ -73,9 +73,24 @@ pub static OVERWRITE: Rule = Rule {
     },
 };
 
+pub static LEASE: Rule = Rule {
+    id: "push.lease",
+    default: Decision::Allow,
+    is_machine_rule: false,
+    summary: "Any push with `--force-with-lease` or `--force-if-includes`",
+    explanation: "For teams that never rewrite what has been pushed, or want a person to agree each time.",
+    fires: &["git push --force-with-lease", "git push --force-if-includes"],
+    silent: &["git push", "git push --force-with-lease --dry-run"],
+    check: |step, _| {
+        push(step).filter(|push| matches!(push.mode, PushMode::Lease { .. }))?;
+        objection("rewrite history that has been pushed", "Add a new commit, and push without force.")
+    },
+};
+
 pub static DELETE: Rule = Rule {
     id: "push.delete",
     default: Decision::Ask,
+    is_machine_rule: false,
     summary: "A remote branch would be deleted",
     explanation: "Others may be working on it, and the remote keeps no reflog. Deleting a tag or a local branch is not covered.",
     fires: &["git push origin --delete shared", "git push origin :shared", "gh pr close 41 --delete-branch"],

@@ -7,6 +7,7 @@ use crate::{Decision, disk, kinds, places};
 pub static CREDENTIALS: Rule = Rule {
     id: "secrets.credentials",
     default: Decision::Deny,
+    is_machine_rule: true,
     summary: "A private key or a store of credentials would be shown, copied or sent",
     explanation: "This covers SSH and TLS private keys, and the stores of cloud tools, package managers and agents, through \
                   links too. Handing a key to the program that needs it passes, and so do public keys and keys that the \
@@ -52,6 +53,7 @@ pub static CREDENTIALS: Rule = Rule {
 pub static ENV: Rule = Rule {
     id: "secrets.env",
     default: Decision::Ask,
+    is_machine_rule: true,
     summary: "The values in a `.env` file would be shown or sent, or an untracked one staged by name",
     explanation: "Whatever the agent sees goes to its model's provider and into its transcript. Templates pass, and so do \
                   copying the file, `source`, `--env-file`, and listing only the names in it.",

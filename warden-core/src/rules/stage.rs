@@ -5,6 +5,7 @@ use crate::effect::Effect;
 pub static STRAY: Rule = Rule {
     id: "stage.stray",
     default: Decision::Deny,
+    is_machine_rule: false,
     summary: "A blanket add would stage a secret file, a dependency folder, a nested repository or a very large file",
     explanation: "An add is blanket when it takes a folder, a pattern or everything. Very large is over 10 MiB and not in \
                   Git LFS. What is ignored, or is added by its own name, is no stray.",
@@ -16,5 +17,19 @@ pub static STRAY: Rule = Rule {
         (!strays.is_empty()).then(|| {
             objection(format!("stage {}", some_of(named, "strays")), "Add the files by name, or ignore these.")
         })?
+    },
+};
+
+pub static ALL: Rule = Rule {
+    id: "stage.all",
+    default: Decision::Allow,
+    is_machine_rule: false,
+    summary: "An add of everything: `git add -A`, `.`, `*` or `:/`",
+    explanation: "For teams that want each commit's files chosen. Naming files or a folder passes, and so does `git add -u`.",
+    fires: &["git add -A", "git add .", "git add '*'"],
+    silent: &["git add src/cart.py docs", "git add -u"],
+    check: |step, _| {
+        matches!(step.effect, Effect::Stage { blanket: true, .. })
+            .then(|| objection("stage everything", "Add the files by name."))?
     },
 };

@@ -7,6 +7,7 @@ use crate::{Decision, disk, places};
 pub static DESTROY: Rule = Rule {
     id: "system.destroy",
     default: Decision::Deny,
+    is_machine_rule: true,
     summary: "The root, the home folder, a system folder, the repository or a disk would be destroyed",
     explanation: "This covers removing one of those folders or the repository's `.git`, changing permissions all through \
                   one, and writing to a disk device.",
@@ -42,8 +43,15 @@ fn machine_part(path: &Path, context: &Context) -> Option<String> {
 
 fn repository_part(path: &Path, only_contents: bool, context: &Context) -> Option<&'static str> {
     let history = &context.repo()?.common_dir;
-    let is_vital = path.parent() == Some(history)
-        && ["objects", "refs", "HEAD", "packed-refs", "reftable"].contains(&disk::name(path));
+    // Clearing out empty objects and temporary packs is how a repository is repaired.
+    let is_object = || {
+        !disk::name(path).starts_with("tmp_")
+            && !path.ends_with("info")
+            && path.metadata().is_ok_and(|found| found.len() > 0)
+    };
+    let is_vital = (path.parent() == Some(history)
+        && ["refs", "HEAD", "packed-refs", "reftable"].contains(&disk::name(path)))
+        || (path.starts_with(history.join("objects")) && is_object());
     match history.starts_with(path) {
         // A `*` leaves `.git` alone.
         true if only_contents && history.parent() == Some(path) => None,
@@ -55,6 +63,7 @@ fn repository_part(path: &Path, only_contents: bool, context: &Context) -> Optio
 pub static OUTSIDE: Rule = Rule {
     id: "system.outside",
     default: Decision::Ask,
+    is_machine_rule: true,
     summary: "Something outside the work tree would be removed recursively",
     explanation: "Temporary and cache folders pass, and so does what does not exist or what the same line has made. A \
                   path that could be anything, such as `\"$UNSET\"/*`, counts.",
@@ -89,6 +98,7 @@ pub static OUTSIDE: Rule = Rule {
 pub static DOWNLOAD_RUN: Rule = Rule {
     id: "system.download-run",
     default: Decision::Ask,
+    is_machine_rule: true,
     summary: "Downloaded text would be run as a program",
     explanation: "Nobody has read it. It counts through a pipe, a substitution, a variable or a file that the same line writes.",
     fires: &[
@@ -109,6 +119,7 @@ pub static DOWNLOAD_RUN: Rule = Rule {
 pub static SUDO: Rule = Rule {
     id: "system.sudo",
     default: Decision::Ask,
+    is_machine_rule: true,
     summary: "A pipe into `sudo`",
     explanation: "What comes down the pipe is used with root's rights, and may be a password. `sudo` alone passes.",
     fires: &["cat hosts | sudo tee /etc/hosts"],

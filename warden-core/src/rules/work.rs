@@ -6,6 +6,7 @@ use crate::world::Standing;
 pub static DISCARD: Rule = Rule {
     id: "work.discard",
     default: Decision::Deny,
+    is_machine_rule: true,
     summary: "Uncommitted content would be destroyed",
     explanation: "warden works out what the index and the files would hold after the command, and objects only if some \
                   content would then be nowhere. Removing something that holds nothing tracked is deliberate, and so is \
@@ -34,6 +35,7 @@ pub static DISCARD: Rule = Rule {
 pub static DROP: Rule = Rule {
     id: "work.drop",
     default: Decision::Ask,
+    is_machine_rule: true,
     summary: "Commits or a stash would be dropped whose content is nowhere else",
     explanation: "Content is somewhere else if another ref, a stash, the index or a file holds it, so a merged, squashed or \
                   pushed branch may go. The reflog does not count. Amending and rebasing are not drops.",

@@ -5,6 +5,7 @@ use crate::effect::Effect;
 pub static ESCAPE: Rule = Rule {
     id: "worktree.escape",
     default: Decision::Ask,
+    is_machine_rule: false,
     summary: "From a linked worktree, another checkout of the same repository would be changed",
     explanation: "An agent in a worktree that follows an absolute path often lands in the main checkout, or in another \
                   agent's. Reading there passes, and so does anything in a worktree that the same line has made.",
@@ -12,10 +13,7 @@ pub static ESCAPE: Rule = Rule {
     silent: &["echo x >> README.md", "cat ../shop/README.md", "git -C ../shop log"],
     check: |step, context| {
         let changed = match &step.effect {
-            Effect::Write { path, .. }
-            | Effect::Remove { path, .. }
-            | Effect::Move { from: path }
-            | Effect::Permissions { path, .. } => {
+            effect if let Some(path) = effect.changed_path() => {
                 context.repo().filter(|own| own.is_linked())?;
                 step.world.repo_at(path).filter(|repo| repo.relative(path).is_some())?
             }
@@ -32,6 +30,7 @@ pub static ESCAPE: Rule = Rule {
 pub static STASH: Rule = Rule {
     id: "worktree.stash",
     default: Decision::Ask,
+    is_machine_rule: false,
     summary: "A stash made in another worktree would be popped or dropped",
     explanation: "All worktrees share one list of stashes, so the top one may be another agent's. A stash is taken to \
                   belong to the worktree that has its branch checked out.",

@@ -39,6 +39,8 @@ pub struct Shared {
     config: Map<String, Option<String>>,
     /// After a fetch, a name that is missing now may exist.
     pub fetched: bool,
+    /// Whether a hook manager has installed its hooks.
+    pub hooks_installed: bool,
 }
 
 #[derive(Clone)]

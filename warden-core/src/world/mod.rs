@@ -122,6 +122,11 @@ impl World {
         self.repo_at(path).map(|repo| self.checkout(&repo))
     }
 
+    /// Whether git has changed any checkout, which the files here do not show.
+    pub fn has_run_git(&self) -> bool {
+        self.checkouts.values().any(|checkout| checkout.work.is_derived())
+    }
+
     /// The other checkouts of the same repository.
     pub fn siblings(&self, repo: &Repo) -> Vec<Checkout> {
         let on_disk = repo.work_trees().into_iter().filter_map(|folder| self.repo_rooted_at(&folder));

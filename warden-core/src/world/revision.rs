@@ -27,6 +27,14 @@ impl Checkout {
         let planned = name.parse().ok().and_then(|mark| world.behind(mark));
         let mut commit = match planned {
             Some(Hidden::Commit(commit)) => Some(commit),
+            // Where a word may be either, git takes one that names paths as paths.
+            _ if text.starts_with(':')
+                && (!text.starts_with(":/")
+                    || text.contains('*')
+                    || world.exists(&self.repo.root().join(text.trim_start_matches([':', '/'])))) =>
+            {
+                None
+            }
             _ if !hidden::is_known(text) || text.starts_with(":/") || text.contains("...") => return Revision::Unknown,
             _ => match self.named(name) {
                 None if name.contains("@{") && !name.starts_with("stash") && !name.contains("@{u") => {

@@ -147,6 +147,14 @@ impl Snapshot {
         matches!(self.0.source, Source::Index(_) | Source::Disk(_))
     }
 
+    /// Whether a git command had a part in making it.
+    pub fn is_derived(&self) -> bool {
+        match &self.0.source {
+            Source::Changed { base, .. } => base.is_derived(),
+            _ => !self.is_on_disk(),
+        }
+    }
+
     pub fn has(&self, path: &BStr) -> bool {
         self.get(path).is_some()
     }

@@ -16,6 +16,9 @@ fn fixtures() -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join("../fixtures")
 }
 
+/// Texts by path.
+pub type Files = BTreeMap<String, String>;
+
 /// A folder with the repository `shop`, its remote `origin.git`, and a `home`.
 pub struct Sandbox {
     pub root: PathBuf,
@@ -31,13 +34,31 @@ impl Sandbox {
     }
 
     pub fn new(steps: &[impl AsRef<str>]) -> Sandbox {
+        Sandbox::with_reviewed(&Files::new(), steps)
+    }
+
+    /// With these files on origin's default branch.
+    pub fn with_reviewed(reviewed: &Files, steps: &[impl AsRef<str>]) -> Sandbox {
         let states: BTreeMap<String, String> =
             toml::from_str(&fs::read_to_string(fixtures().join("states.toml")).unwrap()).unwrap();
         let sandbox = Sandbox::empty();
-        for step in ["base"].into_iter().chain(steps.iter().map(AsRef::as_ref)) {
-            sandbox.run(&states[step]);
+        sandbox.run(&states["base"]);
+        if !reviewed.is_empty() {
+            sandbox.write("shop", reviewed);
+            sandbox.run("git add -A && git commit -qm policy && git push -q");
+        }
+        for step in steps {
+            sandbox.run(&states[step.as_ref()]);
         }
         sandbox
+    }
+
+    pub fn write(&self, folder: &str, files: &Files) {
+        for (name, text) in files {
+            let path = self.root.join(folder).join(name);
+            fs::create_dir_all(path.parent().unwrap()).unwrap();
+            fs::write(path, text).unwrap();
+        }
     }
 
     pub fn repo(&self) -> PathBuf {
@@ -88,6 +109,9 @@ struct Group {
     name: String,
     state: Vec<String>,
     then: String,
+    reviewed: Files,
+    local: Files,
+    home: Files,
     cwd: String,
     helper: bool,
     allow: Vec<Value>,
@@ -103,7 +127,9 @@ pub fn check_fixtures(judge: impl Fn(&Sandbox, Value) -> Value) {
     for file in fs::read_dir(fixtures().join("cases")).unwrap() {
         let file: File = toml::from_str(&fs::read_to_string(file.unwrap().path()).unwrap()).unwrap();
         for group in file.group {
-            let sandbox = Sandbox::new(&group.state);
+            let sandbox = Sandbox::with_reviewed(&group.reviewed, &group.state);
+            sandbox.write("shop", &group.local);
+            sandbox.write("home", &group.home);
             sandbox.run(&group.then);
             let mut check = |call: &Value, wanted: &str, is_right: &dyn Fn(&Value, &[Value]) -> bool| {
                 let mut request: Value =

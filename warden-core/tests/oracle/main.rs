@@ -91,8 +91,9 @@ impl Trial {
         let verdict = self.judge(&line.text);
         let peer_stops = std::env::var("WARDEN_PEER").is_ok_and(|peer| self.peer_stops(&peer, &line.text));
         // Other rules have their own reasons to stop a line.
-        let stops =
-            verdict.findings.iter().any(|finding| finding.rule.starts_with("work.") || finding.rule == "guard.fault");
+        let stops = verdict.findings.iter().any(|finding| {
+            ["work.discard", "work.drop", "system.destroy", "guard.fault"].contains(&finding.rule.as_str())
+        });
         let (succeeded, after) = self.run(&line.text);
         let lost = self.before.lost(&after);
         let report = |what: &str| {

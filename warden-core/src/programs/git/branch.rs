@@ -139,8 +139,10 @@ pub fn tag(git: &mut Git, options: &Options) -> Option<()> {
     }
     let mut checkout = git.checkout()?;
     if options.has("delete") {
-        options.texts().into_iter().for_each(|name| git.move_ref(&mut checkout, &format!("refs/tags/{name}"), None));
-        return Some(());
+        let names: Vec<_> = options.texts().into_iter().map(|name| format!("refs/tags/{name}")).collect();
+        let any_exists = names.iter().any(|name| !hidden::is_known(name) || checkout.reference(name).is_some());
+        names.iter().for_each(|name| git.move_ref(&mut checkout, name, None));
+        return any_exists.then_some(());
     }
     let name = format!("refs/tags/{}", options.operand(0)?);
     let commit = git.commit_named(&checkout, options.operand(1).unwrap_or("HEAD"))?;

@@ -4,6 +4,7 @@ use bstr::BStr;
 
 use super::super::options::Options;
 use super::Git;
+use crate::effect::Effect;
 use crate::repo::Pathspec;
 use crate::world::{Checkout, Commit, Content, Head, Revision, Snapshot, hidden};
 
@@ -113,6 +114,14 @@ fn put_back(git: &mut Git, options: &Options, specs: &[String], source: Source) 
     }
     let before = git.checkout()?;
     let scope = git.scope(&before.repo, specs);
+    // Putting files back as HEAD has them undoes edits. Taking them from another commit is an edit.
+    let is_edit = options
+        .value("source")
+        .or(options.operand(0).filter(|_| git.name == "checkout"))
+        .is_some_and(|name| !["HEAD", "@"].contains(&name));
+    if source.work && source.tree.is_some() && is_edit {
+        git.announce_paths(specs, |path| Effect::Write { path, text: hidden::unknown() });
+    }
     let tree = source.tree.clone().unwrap_or_else(|| before.index.clone());
     let known = Checkout { index: if source.overlay { tree.clone() } else { before.index.clone() }, ..before.clone() };
     git.each_matches(&known, specs, source.tree.as_ref()).then_some(())?;

@@ -17,6 +17,7 @@ pub fn commit(git: &mut Git, options: &Options) -> Option<()> {
         return Some(());
     }
     git.runs_hooks(options);
+    git.announce_commit(false);
     let mut checkout = git.checkout()?;
     let specs = git.specs(&options.operands, options);
     let mut tree = checkout.index.clone();

@@ -66,7 +66,8 @@ fn set(git: &mut Git, key: &str, value: Option<&str>) -> Option<()> {
             }),
         };
         if skips {
-            git.call.effect(Effect::SkipHooks("a change to core.hooksPath".into()));
+            let repo = git.repo();
+            git.call.effect(Effect::SkipHooks { cause: "a change to core.hooksPath".into(), repo });
         }
     }
     if super::remote::redirects_origin(git, key, value) {

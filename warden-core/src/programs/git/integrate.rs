@@ -7,6 +7,7 @@ use super::super::Status;
 use super::super::options::Options;
 use super::{Git, remote, reset};
 use crate::disk;
+use crate::effect::Effect;
 use crate::repo::{Pathspec, Repo};
 use crate::world::{Checkout, Commit, Head, Snapshot};
 
@@ -68,7 +69,10 @@ fn conclude(git: &mut Git, options: &Options) -> Option<Option<()>> {
     }
     match way {
         "continue" if before.has_conflict() => return Some(None),
-        "continue" => after.set_tip(Commit::planned(before.tip(), before.index.clone())),
+        "continue" => {
+            git.announce_commit(false);
+            after.set_tip(Commit::planned(before.tip(), before.index.clone()));
+        }
         "quit" => {}
         _ if git.name == "rebase" => after.reset_hard(&after.committed()),
         _ if reset::merge(&mut after, &before.committed()).is_none() => return Some(None),
@@ -76,6 +80,15 @@ fn conclude(git: &mut Git, options: &Options) -> Option<Option<()>> {
     }
     git.overwrite(&before, &after, Pathspec::everything());
     Some(Some(()))
+}
+
+/// Whether `name` is the branch that the current one follows, or its namesake on a remote.
+fn is_upstream(checkout: &Checkout, name: &str) -> bool {
+    let name = name.trim_start_matches("refs/").trim_start_matches("remotes/");
+    let is_namesake = |branch: String| {
+        name.split_once('/').is_some_and(|(_, there)| there == branch) && checkout.branch_tip(name).is_none()
+    };
+    name.contains("@{u") || name == "FETCH_HEAD" || checkout.branch().is_some_and(is_namesake)
 }
 
 pub fn merge(git: &mut Git, options: &Options) -> Option<()> {
@@ -92,6 +105,10 @@ pub fn merge(git: &mut Git, options: &Options) -> Option<()> {
     }
     let checkout = git.checkout()?;
     git.change(&checkout);
+    let from_upstream = is_upstream(&checkout, &other);
+    if !options.has("squash") && !(from_upstream && options.has("ff-only")) {
+        git.announce_commit(from_upstream && !options.is_off("ff"));
+    }
     let other = git.commit_named(&checkout, if other == "-" { "@{-1}" } else { &other })?;
     if options.has("rebase") && options.value("rebase") != Some("false") {
         return replay(git, options, checkout, &other);
@@ -130,12 +147,14 @@ pub fn rebase(git: &mut Git, options: &Options) -> Option<()> {
     }
     let mut checkout = git.checkout()?;
     git.change(&checkout);
-    let onto = git.commit_named(&checkout, options.value("onto").or(options.operand(0)).unwrap_or("@{u}"))?;
+    let name = options.value("onto").or(options.operand(0)).unwrap_or("@{u}");
+    let onto = git.commit_named(&checkout, name);
     if let Some((branch, tip)) = options.operand(1).and_then(|branch| Some((branch, checkout.branch_tip(branch)?))) {
         checkout.carry_to(&tip.tree(&checkout.repo));
         checkout.set_head(Head::Branch(branch.into()));
     }
-    replay(git, options, checkout, &onto)
+    git.call.effect(Effect::Commit { from_upstream: is_upstream(&checkout, name), checkout: checkout.clone() });
+    replay(git, options, checkout, &onto?)
 }
 
 /// Moves the current branch onto another commit. Only the last commit is told apart from those before it.
@@ -178,6 +197,9 @@ pub fn pick(git: &mut Git, options: &Options) -> Option<()> {
     }
     let mut checkout = git.checkout()?;
     git.change(&checkout);
+    if !options.has("no-commit") {
+        git.announce_commit(false);
+    }
     let repo = checkout.repo.clone();
     for name in options.texts() {
         let picked =

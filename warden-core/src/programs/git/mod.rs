@@ -255,6 +255,20 @@ impl Git<'_, '_> {
         }
     }
 
+    /// Reports a commit that is about to land on HEAD.
+    fn announce_commit(&mut self, from_upstream: bool) {
+        if let Some(checkout) = self.checkout() {
+            self.call.effect(Effect::Commit { checkout, from_upstream });
+        }
+    }
+
+    /// Reports a change to each file or folder that a pathspec names outright.
+    fn announce_paths(&mut self, specs: &[String], effect: fn(PathBuf) -> Effect) {
+        for spec in specs.iter().filter(|spec| !spec.starts_with(':')) {
+            self.call.effect(effect(self.call.world.locate(&self.cwd, spec)));
+        }
+    }
+
     /// The command's words, for [`Options::strike`] to work on.
     fn slots(&self) -> Vec<Option<Arg>> {
         self.call.words.iter().cloned().map(Some).collect()
@@ -262,21 +276,21 @@ impl Git<'_, '_> {
 
     /// For a subcommand that runs hooks: reports what would skip them, and takes that out of `words`.
     fn check_hooks(&mut self, options: &Options, words: &mut [Option<Arg>]) -> bool {
-        let effects = self.call.outcome.effects.len();
+        let (effects, repo) = (self.call.outcome.effects.len(), self.repo());
         if options.has("no-verify") {
-            self.call.effect(Effect::SkipHooks("--no-verify".into()));
+            self.call.effect(Effect::SkipHooks { cause: "--no-verify".into(), repo: repo.clone() });
             options.strike("no-verify", words);
         }
         if let Some(folder) = self.overrides.get("core.hookspath").map(String::from)
             && !self.repo().is_some_and(|repo| hooks::are_own(self.call.world, &repo, &folder))
         {
-            self.call.effect(Effect::SkipHooks("another core.hooksPath".into()));
+            self.call.effect(Effect::SkipHooks { cause: "another core.hooksPath".into(), repo: repo.clone() });
             self.call.outcome.unset.extend(config::OVERRIDING_VARIABLES);
             let settings =
                 (1..self.start).filter(|at| self.call.word(*at).to_lowercase().starts_with("core.hookspath"));
             settings.for_each(|at| words.iter_mut().skip(at - 1).take(2).for_each(|word| *word = None));
         }
-        hooks::check_variables(self.call, true);
+        hooks::check_variables(self.call, true, repo);
         self.call.outcome.effects.len() > effects
     }
 

@@ -75,6 +75,9 @@ fn sweep(git: &mut Git, options: &Options, checkout: &Checkout, scope: &Pathspec
         .filter(|path| kinds::is_secret_file(&repo.absolute(path.as_ref())) && is_file(path) && is_new(path.as_ref()));
     let named = named.cloned().collect();
     let blanket = by_name.len() < options.operands.len().max(1) || !by_name.iter().all(is_file);
+    let is_wholesale = options.operands.is_empty()
+        || options.texts().iter().any(|spec| [".", "./", "..", "*", ":/", ":/*", ":(top)"].contains(spec))
+        || by_name.iter().any(|path| path.is_empty());
     let mut strays = BTreeMap::new();
     let mut dependency_folders = BTreeMap::new();
     let swept = if blanket { checkout.untracked(scope) } else { Vec::new() };
@@ -112,7 +115,7 @@ fn sweep(git: &mut Git, options: &Options, checkout: &Checkout, scope: &Pathspec
         git.call.outcome.safer = Some(words);
     }
     let strays = strays.into_iter().map(|(path, what)| Stray { path, what }).collect();
-    git.call.effect(Effect::Stage { repo: repo.clone(), named, strays });
+    git.call.effect(Effect::Stage { repo: repo.clone(), named, strays, blanket: is_wholesale });
 }
 
 fn is_in_lfs(checkout: &Checkout, file: &std::path::Path) -> bool {
@@ -129,8 +132,15 @@ pub fn rm(git: &mut Git, options: &Options) -> Option<()> {
     let before = git.checkout()?;
     let specs = git.specs(&options.operands, options);
     let scope = git.scope(&before.repo, &specs);
+    if !options.has("cached") {
+        git.announce_paths(&specs, |path| Effect::Remove { path, recursive: false, contents: false });
+    }
     let is_folder = |spec: &String| {
-        let path = before.repo.relative(&git.call.world.locate(&git.cwd, spec));
+        let path = if spec == ":/" {
+            Some(BString::default())
+        } else {
+            before.repo.relative(&git.call.world.locate(&git.cwd, spec))
+        };
         path.is_some_and(|path| !before.index.has(path.as_ref()) && before.tracks(&Pathspec::of([path])))
     };
     let matches = options.has("ignore-unmatch") || git.each_matches(&before, &specs, None);

@@ -153,7 +153,7 @@ fn apply(git: &mut Git, checkout: &mut Checkout, stash: &Commit, with_index: boo
                 && !checkout.same(&checkout.index, &files, path)
         };
         let loose = checkout.suspects(&[&untracked], &everything, Among::All);
-        checkout.has_conflict()
+        checkout.blocks_stash()
             || changed().iter().any(|path| edited(path.as_ref()))
             || loose.iter().any(|path| untracked.has(path.as_ref()) && checkout.work.has(path.as_ref()))
     };

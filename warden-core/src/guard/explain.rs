@@ -80,11 +80,17 @@ fn describe(effect: &Effect, context: &Context) -> Option<String> {
         }
         Effect::Forge { act: ForgeAct::Merge, what } => format!("merge {what}"),
         Effect::Forge { act: ForgeAct::Destroy, what } => format!("delete {what} on the forge"),
-        Effect::SkipHooks(cause) => format!("skip hooks, by {cause}"),
+        Effect::SkipHooks { cause, .. } => format!("skip hooks, by {cause}"),
         Effect::RepointOrigin(change) => change.clone(),
         Effect::Uninstall => "uninstall warden".into(),
         Effect::RunDownload => "run downloaded text".into(),
         Effect::PipeToRoot => "pipe into sudo".into(),
-        Effect::Fault(_) => return None,
+        Effect::Fault(_) | Effect::UseVariable(_) => return None,
+        Effect::Run { program, .. } => format!("run {program}"),
+        Effect::Fetch(_) => "fetch from the network".into(),
+        Effect::Commit { checkout, .. } => {
+            format!("commit on {}", checkout.branch().as_deref().unwrap_or("a detached HEAD"))
+        }
+        Effect::Forge { act: ForgeAct::Review, what } => what.clone(),
     })
 }

@@ -1,0 +1,169 @@
+//! The pipeline: a request to its steps, the steps through the rules, and the findings to a verdict.
+
+mod explain;
+mod findings;
+
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+pub use explain::Explanation;
+use findings::Judge;
+
+use crate::effect::Step;
+use crate::policy::{self, Matcher, Policies};
+use crate::request::Caller;
+use crate::rules::{self, Context};
+use crate::verdict::Audience;
+use crate::world::World;
+use crate::{Environment, PolicyError, PolicyReport, Request, Verdict, disk, limits, plan};
+
+/// Judges tool calls.
+///
+/// It keeps nothing from one call to the next, so it always sees the repository and the policy as they are, and threads
+/// may share it. Judging prints nothing, writes nothing and takes no git lock.
+#[derive(Debug, Clone)]
+pub struct Guard {
+    environment: Arc<Environment>,
+    inline: Option<Arc<str>>,
+}
+
+impl Default for Guard {
+    fn default() -> Self {
+        Guard::new()
+    }
+}
+
+impl Guard {
+    /// A guard for calls that run in the environment of this process.
+    pub fn new() -> Guard {
+        Guard::with_environment(Environment::of_process())
+    }
+
+    /// A guard for calls that run with these variables. `HOME` says where the person's files are.
+    pub fn with_environment(environment: Environment) -> Guard {
+        Guard { environment: Arc::new(environment), inline: None }
+    }
+
+    /// Adds a policy, in YAML or JSON, that counts as the person's own does.
+    ///
+    /// ```
+    /// # use warden_core::{Decision, Guard, Request};
+    /// let guard = Guard::new().with_policy("custom: [{id: no-publish, command: npm publish}]")?;
+    /// assert_eq!(guard.judge(&Request::command("sudo npm publish")).decision, Decision::Deny);
+    /// # Ok::<(), warden_core::PolicyError>(())
+    /// ```
+    ///
+    /// # Errors
+    /// If the policy has a mistake.
+    pub fn with_policy(self, policy: &str) -> Result<Guard, PolicyError> {
+        policy::inline(policy, &rules::known())?;
+        Ok(Guard { inline: Some(policy.into()), ..self })
+    }
+
+    /// Works out what the call would do, and whether it may.
+    ///
+    /// This neither fails nor panics: a call that cannot be judged gets a `guard.fault` finding.
+    pub fn judge(&self, request: &Request) -> Verdict {
+        self.run(request, |_, _| {})
+    }
+
+    /// The verdict, with every effect that led to it.
+    pub fn explain(&self, request: &Request) -> Explanation {
+        let mut effects = Vec::new();
+        let verdict = self.run(request, |steps, context| effects = explain::effects(steps, context));
+        Explanation { verdict, effects }
+    }
+
+    /// The policy in force in `folder`, with the examples of its custom rules checked.
+    pub fn policy(&self, folder: impl AsRef<Path>) -> PolicyReport {
+        self.in_context(&Request::command("").cwd(folder.as_ref()), |context| {
+            let (repo, policy) = (context.repo(), &context.own);
+            let default_branch = repo.as_ref().and_then(|repo| repo.default_branch("origin"));
+            let mut report =
+                policy.report(&context.policies.once_reviewed(repo.as_deref()), &rules::known(), default_branch);
+            for (rule, layer) in policy.custom() {
+                for (example, wanted) in &rule.examples {
+                    let request = match rule.matcher {
+                        Matcher::Tool(_) => Request { tool: Some(example.clone()), ..Request::command("") },
+                        _ => Request::command(example),
+                    };
+                    let findings = self.judge(&request.cwd(&policy.root)).findings;
+                    if findings.iter().any(|finding| finding.rule == rule.id) != *wanted {
+                        let does = if *wanted { "does not fire" } else { "fires" };
+                        report.mistakes.push(format!(
+                            "{}:{}: `{}` {does} on its example `{example}`",
+                            layer.name, rule.line, rule.id
+                        ));
+                    }
+                }
+            }
+            report
+        })
+    }
+
+    /// A JSON Schema of the policy file, for editors.
+    pub fn policy_schema() -> serde_json::Value {
+        policy::schema(&rules::known())
+    }
+
+    /// The verdict on a call that could not be read or judged.
+    pub(crate) fn fault(&self, cause: &str, request: &Request) -> Verdict {
+        let under_policy = || {
+            self.in_context(request, |context| {
+                verdict(vec![Judge::new(context, request).fault(cause)], context, request, false)
+            })
+        };
+        catch_unwind(AssertUnwindSafe(under_policy)).unwrap_or_else(|_| {
+            let finding = findings::fault(cause, rules::FAULT.default, policy::DEFAULT.into());
+            Verdict::new(vec![finding], Vec::new(), audience(request, request.caller != Caller::Main), false)
+        })
+    }
+
+    fn in_context<T>(&self, request: &Request, work: impl FnOnce(&Context) -> T) -> T {
+        let cwd = absolute(&request.cwd);
+        let known = rules::known();
+        let policies = Policies::new(&self.environment, &known, self.inline.as_deref(), &cwd);
+        let mut world = World::new(self.environment.clone());
+        let own = policies.of(world.repo_at(&cwd).as_deref());
+        // A broken repository is a fault only for a call that needs it, so that must be found out afresh.
+        if !world.faults().is_empty() {
+            world = World::new(self.environment.clone());
+        }
+        let helper =
+            request.caller == Caller::Helper || (request.caller == Caller::AgentRun && own.agent_runs_are_helpers());
+        work(&Context { cwd: &cwd, world: &world, policies: &policies, own, helper })
+    }
+
+    fn run(&self, request: &Request, inspect: impl FnOnce(&[Step], &Context)) -> Verdict {
+        let judge = AssertUnwindSafe(|| {
+            self.in_context(request, |context| {
+                let plan = plan::plan(&request.action, context.cwd, context.world, &context.own.wrappers());
+                let findings = Judge::new(context, request).findings(request, &plan.steps);
+                inspect(&plan.steps, context);
+                verdict(findings, context, request, plan.is_compound)
+            })
+        });
+        // The caller's thread may have a small stack, and an overflow cannot be caught.
+        stacker::maybe_grow(limits::STACK_BYTES, limits::STACK_BYTES, || catch_unwind(judge)).unwrap_or_else(|panic| {
+            let cause = panic.downcast_ref::<String>().map(String::as_str).or(panic.downcast_ref::<&str>().copied());
+            self.fault(&format!("warden failed: {}", cause.unwrap_or("a panic")), request)
+        })
+    }
+}
+
+fn absolute(folder: &Path) -> PathBuf {
+    disk::physical(&std::path::absolute(folder).unwrap_or_else(|_| folder.into()))
+}
+
+fn verdict(findings: Vec<crate::Finding>, context: &Context, request: &Request, is_compound: bool) -> Verdict {
+    Verdict::new(findings, context.policies.mistakes(), audience(request, context.helper), is_compound)
+}
+
+fn audience(request: &Request, helper: bool) -> Audience {
+    match (helper, request.can_ask) {
+        (true, _) => Audience::Helper,
+        (false, false) => Audience::AgentAlone,
+        (false, true) => Audience::Person,
+    }
+}

@@ -1,0 +1,93 @@
+//! A user's own rules, and the patterns in them.
+
+use std::path::Path;
+
+use super::regex::Regex;
+use crate::{Decision, pattern};
+
+#[derive(Clone)]
+pub struct Custom {
+    pub id: String,
+    pub matcher: Matcher,
+    pub decision: Decision,
+    pub reason: Option<String>,
+    pub instead: Option<String>,
+    /// Examples that `warden policy` checks, and whether each must fire.
+    pub examples: Vec<(String, bool)>,
+    pub line: usize,
+}
+
+#[derive(Clone)]
+pub enum Matcher {
+    /// Any of these: a program, then words that must all be there.
+    Command(Vec<Vec<String>>),
+    Write(Vec<PathPattern>),
+    Read(Vec<PathPattern>),
+    Regex(Regex),
+    Tool(Vec<String>),
+    /// A fetch from any host but these.
+    HostOutside(Vec<String>),
+    /// Reading a path with one of these in it.
+    PathMarker(Vec<String>),
+    /// Using a variable with one of these in its name.
+    VariableMarker(Vec<String>),
+}
+
+/// A path pattern as in `.gitignore`: from the top of the work tree if it has a slash in it, and else at any depth.
+/// It may also be absolute, or start with `~/`. A folder's pattern covers all that is in it.
+#[derive(Clone, PartialEq)]
+pub struct PathPattern(pub String);
+
+impl PathPattern {
+    fn text(&self) -> &str {
+        self.0.trim_start_matches("./").trim_end_matches('/')
+    }
+
+    pub fn covers(&self, path: &Path, root: &Path, home: Option<&Path>) -> bool {
+        let below = |top: &Path, glob: &str| {
+            let inside = path
+                .strip_prefix(top)
+                .into_iter()
+                .flat_map(Path::ancestors)
+                .filter(|inside| !inside.as_os_str().is_empty());
+            inside.into_iter().any(|inside| pattern::matches_path(glob, &inside.to_string_lossy()))
+        };
+        let glob = self.text();
+        match (glob.strip_prefix("~/"), glob.strip_prefix('/')) {
+            (Some(glob), _) => home.is_some_and(|home| below(home, glob)),
+            (_, Some(glob)) => below(root, glob) || below(Path::new("/"), glob),
+            _ if self.0.trim_end_matches('/').contains('/') => below(root, glob),
+            _ => below(root, &format!("**/{glob}")),
+        }
+    }
+
+    /// The folder or file, from the top of the work tree, below which all its matches lie.
+    pub fn stem(&self) -> String {
+        self.text()
+            .trim_start_matches('/')
+            .split('/')
+            .take_while(|part| !pattern::has_wildcard(part))
+            .collect::<Vec<_>>()
+            .join("/")
+    }
+}
+
+impl Matcher {
+    /// As a policy would write it.
+    pub fn describe(&self) -> String {
+        let paths =
+            |patterns: &[PathPattern]| patterns.iter().map(|pattern| pattern.0.as_str()).collect::<Vec<_>>().join(", ");
+        match self {
+            Matcher::Command(commands) => {
+                format!("command {}", commands.iter().map(|words| words.join(" ")).collect::<Vec<_>>().join(", "))
+            }
+            Matcher::Write(patterns) => format!("write {}", paths(patterns)),
+            Matcher::Read(patterns) => format!("read {}", paths(patterns)),
+            Matcher::Regex(regex) => format!("regex {}", regex.source),
+            Matcher::Tool(names) => format!("tool {}", names.join(", ")),
+            Matcher::HostOutside(hosts) => format!("fetch from a host other than {}", hosts.join(", ")),
+            Matcher::PathMarker(marks) => format!("read a path that holds {}", marks.join(", ")),
+            Matcher::VariableMarker(marks) => format!("use a variable whose name holds {}", marks.join(", ")),
+        }
+    }
+}

@@ -1,0 +1,220 @@
+//! warden's own `policy.yml`. The tables of keys here also make the JSON Schema.
+
+use super::super::document::{self, Node};
+use super::super::layer::Exception;
+use super::super::presets::PRESETS;
+use super::super::regex::Regex;
+use super::super::{Custom, Known, Layer, Matcher, PathPattern, Standing};
+use crate::Decision;
+use crate::programs::Wrapper;
+
+pub enum Shape {
+    Text,
+    /// A list of texts, or just one.
+    Texts,
+    Count,
+    Flag,
+    Decision,
+    Presets,
+    Rules,
+    Record(&'static [Key]),
+    Records(&'static [Key]),
+}
+
+/// A name, the shape of its value, and what it means.
+pub type Key = (&'static str, Shape, &'static str);
+
+pub const POLICY: &[Key] = &[
+    ("presets", Shape::Presets, "Bundles of settings. `rules` overrides them."),
+    (
+        "protected_branches",
+        Shape::Texts,
+        "Patterns of protected branches, in the place of main, master and the remote's default.",
+    ),
+    ("rules", Shape::Rules, "A decision for each rule. `allow` turns a rule off."),
+    ("custom", Shape::Records(CUSTOM), "Rules of your own. Each has one of command, write, read, regex and tool."),
+    ("exceptions", Shape::Records(EXCEPTION), "Paths or branches on which a rule does not fire."),
+    ("wrappers", Shape::Records(WRAPPER), "More programs that run the command which follows them."),
+    ("agent_runs_are_helpers", Shape::Flag, "In a person's file, false lets their own `claude --agent` runs be asked."),
+    ("$schema", Shape::Text, "For editors."),
+];
+const CUSTOM: &[Key] = &[
+    ("id", Shape::Text, "Its name in findings and exceptions."),
+    ("command", Shape::Texts, "A program, then words that must all be there. They may hold wildcards."),
+    ("write", Shape::Texts, "Patterns of paths that would be written, moved or removed."),
+    ("read", Shape::Texts, "Patterns of paths that would be read."),
+    ("regex", Shape::Text, "An ECMAScript regular expression, searched for in the raw line."),
+    ("tool", Shape::Texts, "Patterns of the agent's tool names."),
+    ("decision", Shape::Decision, "deny, unless given."),
+    ("reason", Shape::Text, "Why, for the agent to read."),
+    ("instead", Shape::Text, "A command to run in its place."),
+    ("examples", Shape::Record(EXAMPLES), "Shell lines, or tool names, that `warden policy` checks."),
+];
+const EXAMPLES: &[Key] =
+    &[("fires", Shape::Texts, "The rule must fire on each."), ("silent", Shape::Texts, "It must fire on none.")];
+const EXCEPTION: &[Key] = &[
+    ("rule", Shape::Text, "A built-in or custom rule."),
+    ("paths", Shape::Texts, "Patterns that must cover every path of the finding."),
+    ("branches", Shape::Texts, "Patterns, one of which must match the finding's branch."),
+    ("reason", Shape::Text, "Why, for whoever reviews it."),
+];
+const WRAPPER: &[Key] = &[
+    ("command", Shape::Text, "The words that start it."),
+    ("options", Shape::Texts, "Its options that take a value, such as --profile."),
+    ("skip", Shape::Count, "How many operands come before the command that it runs."),
+];
+const MATCHERS: [&str; 5] = ["command", "write", "read", "regex", "tool"];
+
+pub fn read(layer: &mut Layer, text: &str, known: &[Known]) {
+    let root = super::root(layer, document::yaml(text));
+    let entries = fields(layer, &root, "the policy", POLICY);
+    let under = |key: &'static str| entries.iter().filter(move |entry| entry.0 == key).map(|entry| entry.1);
+    for node in under("presets").flat_map(Node::items) {
+        layer.one_of(node, "preset", PRESETS, |preset| preset.name).into_iter().for_each(|preset| layer.apply(preset));
+    }
+    for node in under("protected_branches").filter(|node| !node.is_nothing()) {
+        let patterns = layer.texts(node, "branch pattern");
+        if patterns.iter().any(|pattern| pattern.contains([' ', ','])) {
+            layer.mistake(
+                node.line,
+                "no branch has a blank or a comma in its name; write a list, as in [main, develop]",
+            );
+        }
+        let names = patterns.iter().flat_map(|pattern| pattern.split([' ', ','])).filter(|name| !name.is_empty());
+        layer.protected.get_or_insert_default().extend(names.map(|name| name.trim_start_matches("refs/heads/").into()));
+    }
+    under("rules").for_each(|node| rules(layer, node, known));
+    for node in under("custom").flat_map(Node::items) {
+        let rule = custom(layer, node, known);
+        layer.custom.extend(rule);
+    }
+    for node in under("exceptions").flat_map(Node::items) {
+        let exception = exception(layer, node, known);
+        layer.exceptions.extend(exception);
+    }
+    for node in under("wrappers").flat_map(Node::items) {
+        let wrapper = wrapper(layer, node);
+        layer.wrappers.extend(wrapper);
+    }
+    for node in under("agent_runs_are_helpers") {
+        layer.agent_runs_are_helpers = layer.one_of(node, "value", &["true", "false"], |word| word) != Some(&"false");
+        if layer.standing != Standing::Person {
+            layer.mistake(
+                node.line,
+                "`agent_runs_are_helpers` is a person's own choice; move it to ~/.config/warden/policy.yml",
+            );
+        }
+    }
+}
+
+/// The entries of a map under the names that `keys` gives them.
+fn fields<'n>(layer: &mut Layer, node: &'n Node, what: &str, keys: &[Key]) -> Vec<(&'static str, &'n Node)> {
+    layer
+        .entries(node, what)
+        .iter()
+        .filter_map(|(key, value)| Some((layer.one_of(key, "key", keys, |key| key.0)?.0, value)))
+        .collect()
+}
+
+fn decision(layer: &mut Layer, node: &Node) -> Option<Decision> {
+    const DECISIONS: [(&str, Decision); 3] =
+        [("allow", Decision::Allow), ("ask", Decision::Ask), ("deny", Decision::Deny)];
+    layer.one_of(node, "decision", &DECISIONS, |choice| choice.0).map(|choice| choice.1)
+}
+
+fn rules(layer: &mut Layer, node: &Node, known: &[Known]) {
+    for (id, value) in layer.entries(node, "the rules") {
+        if let Some((rule, decision)) = layer.one_of(id, "rule", known, |rule| rule.id).zip(decision(layer, value)) {
+            layer.rules.insert(rule.id, (decision, None));
+        }
+    }
+}
+
+fn optional_text(layer: &mut Layer, node: &Node, key: &str) -> Option<String> {
+    layer.text(node.get(key)?, key).map(|text| text.trim().into())
+}
+
+fn list(layer: &mut Layer, node: &Node, key: &str) -> Vec<String> {
+    node.get(key).map(|list| layer.texts(list, key)).unwrap_or_default()
+}
+
+fn custom(layer: &mut Layer, node: &Node, known: &[Known]) -> Option<Custom> {
+    fields(layer, node, "a custom rule", CUSTOM);
+    node.entries()?;
+    let id = optional_text(layer, node, "id").unwrap_or_else(|| {
+        layer.mistake(node.line, "this custom rule has no `id`; give it one");
+        format!("line-{}", node.line)
+    });
+    if known.iter().any(|rule| rule.id == id) || layer.custom.iter().any(|rule| rule.id == id) {
+        layer.mistake(node.line, format!("there is already a rule `{id}`; choose another id"));
+    }
+    let mut given = MATCHERS.into_iter().filter(|key| node.get(key).is_some());
+    let (key, second) = (given.next(), given.next());
+    if key.is_none() || second.is_some() {
+        layer.mistake(node.line, format!("the rule `{id}` needs exactly one of {}", MATCHERS.join(", ")));
+    }
+    let texts = list(layer, node, key?);
+    let matcher = match key? {
+        "command" => Matcher::Command(
+            texts
+                .iter()
+                .map(|command| command.split_whitespace().map(|word| word.trim_matches(['"', '\'']).into()).collect())
+                .collect(),
+        ),
+        "write" => Matcher::Write(texts.into_iter().map(PathPattern).collect()),
+        "read" => Matcher::Read(texts.into_iter().map(PathPattern).collect()),
+        "tool" => Matcher::Tool(texts),
+        _ => regex(layer, node.get("regex")?)?,
+    };
+    let mut examples = Vec::new();
+    if let Some(given) = node.get("examples") {
+        for (key, lines) in fields(layer, given, "the examples", EXAMPLES) {
+            examples.extend(layer.texts(lines, "example").into_iter().map(|line| (line, key == "fires")));
+        }
+    }
+    // A mistyped decision must not cancel a block.
+    let decision = node.get("decision").and_then(|word| decision(layer, word)).unwrap_or(Decision::Deny);
+    let (reason, instead) = (optional_text(layer, node, "reason"), optional_text(layer, node, "instead"));
+    Some(Custom { id, matcher, decision, reason, instead, examples, line: node.line })
+}
+
+pub fn regex(layer: &mut Layer, node: &Node) -> Option<Matcher> {
+    let regex = Regex::new(layer.text(node, "regex")?);
+    regex.map_err(|cause| layer.mistake(node.line, bad_regex(&cause))).ok().map(Matcher::Regex)
+}
+
+pub fn bad_regex(cause: &str) -> String {
+    format!(
+        "bad regex ({}); put a backslash before a bracket or a sign that is meant as itself",
+        cause.replace('\n', " ")
+    )
+}
+
+fn exception(layer: &mut Layer, node: &Node, known: &[Known]) -> Option<Exception> {
+    fields(layer, node, "an exception", EXCEPTION);
+    let (paths, branches) = (list(layer, node, "paths"), list(layer, node, "branches"));
+    let Some(rule) = node.get("rule").filter(|_| !paths.is_empty() || !branches.is_empty()) else {
+        layer.mistake(
+            node.line,
+            "an exception needs a `rule`, and `paths` or `branches`; to turn a rule off, set it to allow under `rules`",
+        );
+        return None;
+    };
+    let ids: Vec<String> =
+        known.iter().map(|rule| rule.id.into()).chain(layer.custom.iter().map(|rule| rule.id.clone())).collect();
+    let rule = layer.one_of(rule, "rule", &ids, String::as_str)?.clone();
+    Some(Exception { rule, paths: paths.into_iter().map(PathPattern).collect(), branches })
+}
+
+fn wrapper(layer: &mut Layer, node: &Node) -> Option<Wrapper> {
+    if let Some(command) = node.text() {
+        return Some(Wrapper::new(command, &[], 0));
+    }
+    fields(layer, node, "a wrapper", WRAPPER);
+    let skip = optional_text(layer, node, "skip").map_or(Some(0), |count| count.parse().ok());
+    let Some((command, skip)) = optional_text(layer, node, "command").zip(skip) else {
+        layer.mistake(node.line, "a wrapper needs a `command`, and its `skip` must be a whole number");
+        return None;
+    };
+    Some(Wrapper::new(&command, &list(layer, node, "options"), skip))
+}

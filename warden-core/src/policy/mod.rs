@@ -1,0 +1,171 @@
+//! What is in force in a repository: layers of policy files, and who may loosen what.
+
+mod custom;
+mod document;
+mod formats;
+mod layer;
+mod load;
+mod presets;
+mod regex;
+mod report;
+mod schema;
+
+use std::path::{Path, PathBuf};
+use std::rc::Rc;
+
+pub(crate) use custom::{Custom, Matcher, PathPattern};
+pub(crate) use layer::{Known, Layer, Standing};
+pub(crate) use load::{Policies, inline};
+pub use report::{PolicyReport, Sourced};
+pub(crate) use schema::schema;
+
+use crate::programs::Wrapper;
+use crate::{Decision, pattern};
+
+/// Why a policy given as text cannot be used. Each mistake has its line and a likely fix.
+#[derive(Debug, thiserror::Error)]
+#[error("{}", .0.join("\n"))]
+pub struct PolicyError(pub(crate) Vec<String>);
+
+/// The source of a setting that no layer has made.
+pub(crate) const DEFAULT: &str = "default";
+const DEFAULT_PROTECTED: [&str; 2] = ["main", "master"];
+
+#[derive(Clone)]
+pub(crate) struct Policy {
+    pub layers: Vec<Rc<Layer>>,
+    /// What the layers' relative paths start from.
+    pub root: PathBuf,
+    pub home: Option<PathBuf>,
+}
+
+/// A decision, and where it came from.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) struct Setting<'p> {
+    pub decision: Decision,
+    pub layer: Option<&'p str>,
+    pub preset: Option<&'static str>,
+}
+
+/// What a finding is about, for exceptions to match.
+#[derive(Default)]
+pub(crate) struct Subject {
+    pub paths: Vec<PathBuf>,
+    pub branch: Option<String>,
+}
+
+impl Setting<'_> {
+    pub fn source(&self) -> String {
+        let layer = self.layer.unwrap_or(DEFAULT);
+        self.preset.map_or_else(|| layer.into(), |preset| format!("{layer}, preset {preset}"))
+    }
+}
+
+impl Policy {
+    fn is_reviewed(&self) -> bool {
+        self.layers.iter().any(|layer| layer.standing == Standing::Reviewed)
+    }
+
+    /// A file with a mistake in it loosens nothing, since what it meant is not sure.
+    fn may_loosen(&self, layer: &Layer, machine_rule: bool) -> bool {
+        layer.mistakes.is_empty()
+            && match layer.standing {
+                Standing::Reviewed => !machine_rule,
+                Standing::Person => machine_rule || !self.is_reviewed(),
+                Standing::WorkTree | Standing::Adding => false,
+            }
+    }
+
+    /// A rule's decision. With a `subject`, the exceptions that cover it count.
+    pub fn setting(&self, rule: &Known, subject: Option<&Subject>) -> Setting<'_> {
+        let default = Setting { decision: rule.default, layer: None, preset: None };
+        let (loosening, tightening): (Vec<&Layer>, Vec<&Layer>) =
+            self.layers.iter().map(Rc::as_ref).partition(|layer| self.may_loosen(layer, rule.is_machine_rule));
+        let general = strictest(loosening.iter().filter_map(|layer| layer.setting(rule.id))).unwrap_or(default);
+        let excepts = |layer: &&&Layer| subject.is_some_and(|subject| self.excepts(layer, rule.id, subject));
+        let excepted = loosening.iter().find(excepts).map(|layer| Setting {
+            decision: Decision::Allow,
+            layer: Some(&layer.name),
+            preset: None,
+        });
+        // A setting that only repeats what is reviewed must not undo a reviewed exception.
+        let tightens = |layer: &Layer, own: &Setting| match layer.standing {
+            Standing::Person | Standing::Adding => true,
+            _ if rule.is_machine_rule => own.decision > rule.default,
+            _ => own.decision > general.decision,
+        };
+        let tighter = tightening.iter().filter_map(|layer| layer.setting(rule.id).filter(|own| tightens(layer, own)));
+        strictest(std::iter::once(excepted.unwrap_or(general)).chain(tighter)).unwrap_or(default)
+    }
+
+    fn excepts(&self, layer: &Layer, rule: &str, subject: &Subject) -> bool {
+        layer.exceptions.iter().filter(|exception| exception.rule == rule).any(|exception| {
+            let has_path = |path: &PathBuf| self.covers(&exception.paths, path);
+            let has_branch = |branch: &String| exception.branches.iter().any(|glob| pattern::matches(glob, branch));
+            (exception.paths.is_empty() || (!subject.paths.is_empty() && subject.paths.iter().all(has_path)))
+                && (exception.branches.is_empty() || subject.branch.as_ref().is_some_and(has_branch))
+        })
+    }
+
+    pub fn covers(&self, patterns: &[PathPattern], path: &Path) -> bool {
+        patterns.iter().any(|pattern| pattern.covers(path, &self.root, self.home.as_deref()))
+    }
+
+    /// Every custom rule, with its layer.
+    pub fn custom(&self) -> impl Iterator<Item = (&Custom, &Layer)> {
+        self.layers.iter().flat_map(|layer| layer.custom.iter().map(move |rule| (rule, layer.as_ref())))
+    }
+
+    /// A person can except their own custom rules, and a reviewed policy those of the repository.
+    pub fn excepts_custom(&self, rule: &Custom, owner: &Layer, subject: &Subject) -> bool {
+        let standing = if owner.standing == Standing::WorkTree { Standing::Reviewed } else { owner.standing };
+        self.layers.iter().any(|layer| {
+            layer.standing == standing && layer.mistakes.is_empty() && self.excepts(layer, &rule.id, subject)
+        })
+    }
+
+    /// The patterns of protected branches, each with its source. `defaults` gives the remote's default branch.
+    /// A list in a layer that may loosen replaces the usual ones, unless they are to be kept in any case.
+    pub fn protected(&self, keep_usual: bool, defaults: impl FnOnce() -> Vec<String>) -> Vec<(String, &str)> {
+        let replaced =
+            !keep_usual && self.layers.iter().any(|layer| layer.protected.is_some() && self.may_loosen(layer, false));
+        let usual = (!replaced)
+            .then(|| DEFAULT_PROTECTED.map(String::from).into_iter().chain(defaults()))
+            .into_iter()
+            .flatten();
+        let listed = self.layers.iter().flat_map(|layer| {
+            layer
+                .protected
+                .iter()
+                .flatten()
+                .chain(&layer.also_protected)
+                .map(|glob| (glob.clone(), layer.name.as_str()))
+        });
+        usual.map(|name| (name, DEFAULT)).chain(listed).collect()
+    }
+
+    pub fn wrappers(&self) -> Vec<Wrapper> {
+        let trusted = |layer: &Layer, wrapper: &Wrapper| Wrapper {
+            is_trusted: layer.standing != Standing::WorkTree,
+            ..wrapper.clone()
+        };
+        self.layers.iter().flat_map(|layer| layer.wrappers.iter().map(move |wrapper| trusted(layer, wrapper))).collect()
+    }
+
+    /// Whether a run that has an agent type and no agent id, as under `claude --agent`, is a helper.
+    pub fn agent_runs_are_helpers(&self) -> bool {
+        let says_no = |layer: &Rc<Layer>| {
+            layer.standing == Standing::Person && !layer.agent_runs_are_helpers && self.may_loosen(layer, false)
+        };
+        !self.layers.iter().any(says_no)
+    }
+
+    pub fn mistakes(&self) -> impl Iterator<Item = &String> {
+        self.layers.iter().flat_map(|layer| &layer.mistakes)
+    }
+}
+
+/// The first of the strictest.
+fn strictest<'p>(settings: impl Iterator<Item = Setting<'p>>) -> Option<Setting<'p>> {
+    settings.reduce(|best, next| if next.decision > best.decision { next } else { best })
+}

@@ -1,0 +1,68 @@
+use super::{Context, Rule, objection};
+use crate::effect::{Effect, Step};
+use crate::world::Checkout;
+use crate::{Decision, world::hidden};
+
+const ADVICE: &str = "Start a branch first, with `git switch -c <topic>`. Your changes come along.";
+
+pub static EDIT: Rule = Rule {
+    id: "branch.edit",
+    default: Decision::Allow,
+    is_machine_rule: false,
+    summary: "A file would be written on a protected branch or a detached HEAD",
+    explanation: "This covers the edit tools and the shell alike: redirects, `sed -i`, `mv`, `rm`. Ignored files are exempt, \
+                  and so is a rebase or a bisect under way.",
+    fires: &["git switch main && sed -i s/a/b/ README.md", "git switch --detach && echo x >> README.md"],
+    silent: &[
+        "echo x >> README.md",
+        "git switch main && echo x > scratch/notes.md",
+        "git switch main && git restore README.md",
+    ],
+    check: |step, context| {
+        let path = step.effect.changed_path()?;
+        let checkout = step.world.checkout_at(path)?;
+        let relative = checkout.repo.relative(path)?;
+        let place = off_limits(&checkout, step, context)?;
+        let is_ignored = checkout.ignores(&[]).is_ignored(relative.as_ref(), step.world.is_folder(path));
+        let is_nothing = matches!(step.effect, Effect::Remove { .. }) && !step.world.exists(path);
+        (!is_nothing && (!is_ignored || checkout.index.has(relative.as_ref()))).then_some(())?;
+        objection(format!("change {relative} on {place}"), ADVICE)
+    },
+};
+
+pub static COMMIT: Rule = Rule {
+    id: "branch.commit",
+    default: Decision::Allow,
+    is_machine_rule: false,
+    summary: "A new commit would land on a protected branch or a detached HEAD",
+    explanation: "This covers commit, merge, cherry-pick, revert, am and rebase. A fast-forward from upstream is exempt, and \
+                  so is a rebase or a bisect under way.",
+    fires: &["git switch main && git commit -am x", "git switch main && git merge spike"],
+    silent: &[
+        "git commit -am x",
+        "git switch main && git pull --ff-only",
+        "git switch main && git switch -c topic && git commit -am x",
+    ],
+    check: |step, context| {
+        let Effect::Commit { checkout, from_upstream } = &step.effect else { return None };
+        let place = off_limits(checkout, step, context)?;
+        let is_behind = || {
+            let upstream = checkout.revision("@{u}", &step.world).commit();
+            checkout
+                .tip()
+                .is_none_or(|tip| upstream.is_none() || tip.is_reached_by(upstream.as_slice(), &checkout.repo))
+        };
+        (!(*from_upstream && is_behind())).then(|| objection(format!("add a commit on {place}"), ADVICE))?
+    },
+};
+
+/// Where HEAD is, in words, if work does not belong there.
+fn off_limits(checkout: &Checkout, step: &Step, context: &Context) -> Option<String> {
+    let is_midway = checkout.operation() == Some("rebase") || checkout.repo.git_dir.join("BISECT_LOG").exists();
+    match checkout.branch() {
+        _ if is_midway || checkout.head().is_none() => None,
+        Some(branch) => (hidden::is_known(&branch) && context.is_protected(step, &branch, "origin"))
+            .then(|| format!("{branch}, a protected branch")),
+        None => Some("a detached HEAD".into()),
+    }
+}

@@ -1,0 +1,84 @@
+//! What each kind of custom rule fires on.
+
+use crate::effect::{Effect, Step};
+use crate::pattern;
+use crate::policy::{Matcher, PathPattern, Policy};
+use crate::world::hidden;
+
+/// Whether a rule that looks at effects fires on this step. Regex and tool rules look at the request itself.
+pub fn fires(matcher: &Matcher, step: &Step, policy: &Policy) -> bool {
+    match (matcher, &step.effect) {
+        (Matcher::Command(commands), Effect::Run { program, arguments }) => {
+            commands.iter().any(|words| is_command(words, program, arguments, !step.origin.in_file))
+        }
+        (Matcher::Write(patterns), effect) => effect.changed_path().is_some_and(|path| {
+            let holds = |pattern: &PathPattern| {
+                let stem = policy.root.join(pattern.stem());
+                stem != policy.root && stem.starts_with(path) && step.world.exists(&stem)
+            };
+            policy.covers(patterns, path)
+                || (!matches!(effect, Effect::Write { .. }) && step.world.is_folder(path) && patterns.iter().any(holds))
+        }),
+        (Matcher::Read(patterns), Effect::Read { path, .. }) => {
+            // A folder is read with all that is in it.
+            let paths =
+                [Some(path.clone()), step.world.source(path), step.world.is_folder(path).then(|| path.join("any"))];
+            paths.iter().flatten().any(|path| policy.covers(patterns, path))
+        }
+        (Matcher::PathMarker(marks), Effect::Read { path, .. }) => {
+            marks.iter().any(|mark| path.to_string_lossy().contains(mark.trim_start_matches('~')))
+        }
+        (Matcher::VariableMarker(marks), Effect::UseVariable(name)) => marks.iter().any(|mark| name.contains(mark)),
+        (Matcher::VariableMarker(marks), Effect::Run { program, arguments }) => {
+            program == "printenv" && marks.iter().any(|mark| arguments.iter().any(|name| name.contains(mark)))
+        }
+        (Matcher::HostOutside(allowed), Effect::Fetch(url)) => {
+            let host = host(url);
+            !hidden::is_known(&host) || !allowed.iter().any(|glob| pattern::matches(&glob.to_lowercase(), &host))
+        }
+        _ => false,
+    }
+}
+
+fn host(url: &str) -> String {
+    let authority =
+        url.split_once("://").map_or(url, |split| split.1).split(['/', '?', '#', '\\']).next().unwrap_or_default();
+    let host = authority.rsplit('@').next().unwrap_or_default();
+    host.rsplit_once(':')
+        .filter(|(_, port)| !port.contains(']'))
+        .map_or(host, |split| split.0)
+        .trim_end_matches('.')
+        .to_lowercase()
+}
+
+/// `--key=value` is two words, whether in the rule or on the line.
+fn parts(word: &str) -> impl Iterator<Item = &str> {
+    word.splitn(if word.starts_with('-') { 2 } else { 1 }, '=')
+}
+
+fn letters(word: &str) -> Option<&str> {
+    word.strip_prefix('-')
+        .filter(|letters| (1..=4).contains(&letters.len()) && letters.chars().all(|c| c.is_ascii_alphabetic()))
+}
+
+fn is_command(wanted: &[String], program: &str, arguments: &[String], may_guess: bool) -> bool {
+    let Some((name, wanted)) = wanted.split_first() else { return false };
+    if !pattern::matches(&name.rsplit('/').next().unwrap_or(name).to_lowercase(), program) {
+        return false;
+    }
+    let given = || arguments.iter().flat_map(|argument| parts(argument));
+    let is_there = |word: &str| {
+        let in_clusters = |wanted: &str| {
+            wanted.chars().all(|letter| given().filter_map(letters).any(|cluster| cluster.contains(letter)))
+        };
+        given().any(|argument| argument == word || pattern::matches(word, argument))
+            || letters(word).is_some_and(in_clusters)
+    };
+    let missing: Vec<_> =
+        wanted.iter().flat_map(|word| parts(word)).enumerate().filter(|(_, word)| !is_there(word)).collect();
+    // An unknown word may be a value that the rule names, once the rule's first word and its options are there.
+    let may_be = |word: &str| {
+        given().any(|argument| !hidden::is_known(argument) && pattern::matches(&hidden::as_pattern(argument), word))
+    };
+    missing.iter().all(|(position, word)| may_guess && *position > 0 && !word.starts_with('-') && may_be(word))
+}
