@@ -74,7 +74,7 @@ pub enum Effect {
     },
     /// Uncommitted content is overwritten or removed. It is `deliberate` when the command is aimed at that very content.
     Discard {
-        discard: Discard,
+        discard: Box<Discard>,
         deliberate: bool,
     },
     Drop(Dropped),

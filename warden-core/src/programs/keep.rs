@@ -27,7 +27,7 @@ impl Call<'_> {
             if !deliberate && !discard.lost().is_empty() {
                 self.outcome.saves.push(self.stash_command(&discard));
             }
-            self.effect(Effect::Discard { discard, deliberate });
+            self.effect(Effect::Discard { discard: Box::new(discard), deliberate });
         }
     }
 

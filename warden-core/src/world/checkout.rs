@@ -261,7 +261,6 @@ impl Checkout {
     }
 
     /// Paths in `scope`, among which are all where `snapshots` differ from the commit on disk.
-
     pub fn suspects(&self, snapshots: &[&Snapshot], scope: &Pathspec, among: Among) -> BTreeSet<BString> {
         let origins = Origins::of(snapshots);
         let repo = &self.repo;
@@ -276,8 +275,8 @@ impl Checkout {
             }
             paths
         };
-        // Once the line has changed the index, what is tracked is no longer what is tracked on disk.
-        let is_widened = self.has_added || (among == Among::Untracked && !self.index.is_on_disk());
+        // Once the line has added to the index or removed from it, what is tracked is not what is tracked on disk.
+        let is_widened = self.has_added || (among == Among::Untracked && Origins::of(&[&self.index]).removal);
         let mut paths = scan(scope, if is_widened { Among::All } else { among });
         let written = Pathspec::of(origins.written.iter().filter(|path| scope.reaches(path.as_ref())).cloned());
         paths.extend(origins.written.iter().cloned().chain(repo.tracked(&written).map(Into::into)));

@@ -106,8 +106,8 @@ impl<'a> Holders<'a> {
             let mut staged =
                 checkout.suspects(&[&Snapshot::index(&checkout.repo)], &Pathspec::everything(), Among::Tracked);
             staged.retain(|path| checkout.repo.indexed(path.as_ref()).is_none());
-            let trees = (!staged.is_empty()).then(|| self.history()).unwrap_or_default().iter().take(HEADS_SEARCHED);
-            trees.flat_map(|tree| staged.iter().filter_map(|path| tree.get(path.as_ref()))).collect()
+            let trees = || self.history().iter().take(HEADS_SEARCHED);
+            staged.iter().flat_map(|path| trees().filter_map(|tree| tree.get(path.as_ref()))).collect()
         })
     }
 

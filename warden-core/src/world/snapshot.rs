@@ -57,6 +57,8 @@ pub(super) struct Origins {
     pub trees: BTreeSet<ObjectId>,
     pub index: bool,
     pub disk: bool,
+    /// Whether files were taken out.
+    pub removal: bool,
     pub written: BTreeSet<BString>,
 }
 
@@ -223,13 +225,14 @@ impl Origins {
         while let Some(snapshot) = pending.pop() {
             match &snapshot.0.source {
                 _ if !seen.insert(Rc::as_ptr(&snapshot.0)) => {}
-                Source::Empty => {}
+                Source::Empty => origins.removal = true,
                 Source::Tree(_, tree) => drop(origins.trees.insert(*tree)),
                 Source::Index(_) => origins.index = true,
                 Source::Disk(_) => origins.disk = true,
                 Source::Derived { inputs, .. } => pending.extend(inputs),
                 Source::Changed { base, changes } => {
                     origins.written.extend(changes.keys().cloned());
+                    origins.removal = true;
                     pending.push(base);
                 }
             }

@@ -106,7 +106,8 @@ pub fn merge(git: &mut Git, options: &Options) -> Option<()> {
     let checkout = git.checkout()?;
     git.change(&checkout);
     let from_upstream = is_upstream(&checkout, &other);
-    if !options.has("squash") && !(from_upstream && options.has("ff-only")) {
+    let only_catches_up = from_upstream && options.has("ff-only");
+    if !options.has("squash") && !only_catches_up {
         git.announce_commit(from_upstream && !options.is_off("ff"));
     }
     let other = git.commit_named(&checkout, if other == "-" { "@{-1}" } else { &other })?;

@@ -107,10 +107,8 @@ fn push(git: &mut Git, options: &Options, before: Checkout, specs: &[String]) ->
     let unmatched = || !with_untracked && !git.each_matches(&before, specs, None);
     (!world.finds(|| before.blocks_stash() || unmatched() || (with_untracked && options.has("staged"))))
         .then_some(())?;
-    let is_empty = || {
-        !before.is_dirty(&scope)
-            && !(with_untracked && before.untracked(&scope).iter().any(|path| is_loose(path.as_ref())))
-    };
+    let has_loose = || with_untracked && before.untracked(&scope).iter().any(|path| is_loose(path.as_ref()));
+    let is_empty = || !before.is_dirty(&scope) && !has_loose();
     if world.finds(is_empty) {
         return Some(());
     }
