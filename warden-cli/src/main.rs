@@ -5,8 +5,8 @@ mod commands;
 use std::io::{self, Write};
 use std::process::ExitCode;
 
-use clap::Parser;
-use commands::{explain, hook, policy, replay, rules};
+use clap::{CommandFactory, Parser};
+use commands::{explain, hook, mcp, policy, replay, rules, verbs};
 
 /// A guard for AI coding agents. It judges a tool call by what it would do to this repository.
 #[derive(Parser)]
@@ -17,6 +17,13 @@ enum Command {
     Rules(rules::Rules),
     Policy(policy::Policy),
     Replay(replay::Replay),
+    #[command(flatten)]
+    Verb(verbs::Verb),
+    Mcp(mcp::Mcp),
+    /// Print a script that completes warden's commands in a shell
+    Completions {
+        shell: clap_complete::Shell,
+    },
 }
 
 /// Usage and other errors. clap's usual 2 would read as a refusal.
@@ -29,13 +36,20 @@ fn main() -> ExitCode {
     } else {
         Command::try_parse()
     };
-    let out = &mut io::stdout().lock();
+    let out = &mut io::stdout();
     let result = match command {
         Ok(Command::Hook(hook)) => hook.run(out),
         Ok(Command::Explain(explain)) => explain.run(out),
         Ok(Command::Rules(rules)) => rules.run(out),
         Ok(Command::Policy(policy)) => policy.run(out),
         Ok(Command::Replay(replay)) => replay.run(out),
+        Ok(Command::Verb(verb)) => verb.run(out),
+        Ok(Command::Mcp(mcp)) => mcp.run(),
+        Ok(Command::Completions { shell }) => {
+            let mut script = Vec::new();
+            clap_complete::generate(shell, &mut Command::command(), "warden", &mut script);
+            out.write_all(&script).map(|()| 0)
+        }
         Err(usage) => usage.print().map(|()| if usage.use_stderr() { ERROR } else { 0 }),
     };
     ExitCode::from(result.unwrap_or_else(|error| {

@@ -7,7 +7,7 @@ use bstr::BString;
 
 use crate::repo::Repo;
 use crate::shell::Span;
-use crate::world::{Checkout, Discard, Dropped, World};
+use crate::world::{Checkout, Discard, Dropped, Variables, World};
 
 /// One effect, and the command that has it.
 pub struct Step {
@@ -24,17 +24,15 @@ pub struct Origin {
     pub command: Option<String>,
     /// Its place in the line.
     pub span: Option<Span>,
-    pub instead: Option<Instead>,
+    /// A safer command that does the same job.
+    pub instead: Option<String>,
+    /// Whether that command makes a stash.
+    pub adds_stash: bool,
+    /// The variables that it would run with.
+    pub variables: Variables,
     pub cwd: Rc<Path>,
     /// Whether the command is in a script file, where only definite findings count.
     pub in_file: bool,
-}
-
-/// A safer command that does the same job, with its own effects in the same place on the line.
-pub struct Instead {
-    pub line: String,
-    pub steps: Vec<Step>,
-    pub adds_stash: bool,
 }
 
 pub enum Effect {
@@ -102,6 +100,24 @@ pub enum Effect {
         act: ForgeAct,
         what: String,
     },
+    /// A change on the forge that is not known to be a read, under the ticket that the line names.
+    ForgeWrite {
+        ticket: Option<String>,
+        repository: Option<String>,
+    },
+    /// A ticket gets these labels, with commas between them.
+    Label(String),
+    CreateBranch {
+        checkout: Checkout,
+        name: String,
+    },
+    /// A raw command for a job that warden has a verb for. `is_same` says whether the verb does just what it would.
+    Raw {
+        job: Job,
+        is_same: bool,
+        instead: Option<String>,
+        repo: Option<Rc<Repo>>,
+    },
     /// git's hooks would not run, for the cause given.
     SkipHooks {
         cause: String,
@@ -162,7 +178,19 @@ pub enum ForgeAct {
     Review,
 }
 
+#[derive(Clone, Copy, PartialEq)]
+pub enum Job {
+    Commit,
+    Push,
+    Sync,
+    Forge,
+}
+
 impl Effect {
+    /// Whether it changes nothing by itself.
+    pub fn is_passive(&self) -> bool {
+        matches!(self, Effect::Run { .. } | Effect::UseVariable(_) | Effect::Fetch(_) | Effect::Read { .. })
+    }
     /// The file or folder that is written, removed, moved or given other permissions.
     pub fn changed_path(&self) -> Option<&Path> {
         match self {
@@ -182,9 +210,11 @@ impl Step {
             Effect::Discard { discard, .. } => Some(discard.before.repo.clone()),
             Effect::Drop(dropped) => Some(dropped.checkout().repo.clone()),
             Effect::ChangeCheckout(repo) | Effect::Stage { repo, .. } => Some(repo.clone()),
-            Effect::Commit { checkout, .. } | Effect::TakeStash { checkout, .. } => Some(checkout.repo.clone()),
+            Effect::Commit { checkout, .. }
+            | Effect::CreateBranch { checkout, .. }
+            | Effect::TakeStash { checkout, .. } => Some(checkout.repo.clone()),
             Effect::Push(push) => push.repo.clone(),
-            Effect::SkipHooks { repo: Some(repo), .. } => Some(repo.clone()),
+            Effect::SkipHooks { repo: Some(repo), .. } | Effect::Raw { repo: Some(repo), .. } => Some(repo.clone()),
             Effect::Read { path, .. } => self.world.repo_at(path.parent()?),
             effect => self.world.repo_at(effect.changed_path().unwrap_or(&self.origin.cwd)),
         }

@@ -16,6 +16,10 @@ impl Environment {
         self.0.iter().rev().find(|entry| entry.0 == name).map(|entry| entry.1.as_str())
     }
 
+    pub(crate) fn all(&self) -> impl Iterator<Item = (&str, &str)> {
+        self.0.iter().map(|(name, value)| (name.as_str(), value.as_str()))
+    }
+
     pub(crate) fn path(&self, name: &str) -> Option<&Path> {
         self.get(name).map(Path::new).filter(|path| path.is_absolute())
     }

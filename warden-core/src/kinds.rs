@@ -91,6 +91,8 @@ pub const HOOK_NAMES: &[&str] = &[
 ];
 
 pub const OWN_POLICY: &str = ".warden/policy.yml";
+pub const GUARDRAILS: &str = ".opencode/guardrails.json";
 pub const CADRE_CHARTER: &str = "docs/agents/cadre-charter.md";
+pub const REPOWARDEN: &str = ".repowarden.conf";
 /// The files in a repository that warden reads as policy.
-pub const POLICY_FILES: [&str; 3] = [OWN_POLICY, ".opencode/guardrails.json", CADRE_CHARTER];
+pub const POLICY_FILES: [&str; 4] = [OWN_POLICY, GUARDRAILS, CADRE_CHARTER, REPOWARDEN];

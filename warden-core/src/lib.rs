@@ -25,11 +25,14 @@ mod kinds;
 mod patch;
 mod pattern;
 mod places;
+mod process;
 
 // The pipeline. Each uses only those above it.
 mod shell;
 
 mod repo;
+
+mod forge;
 
 mod world;
 
@@ -44,6 +47,9 @@ mod rules;
 mod guard;
 
 mod hosts;
+
+#[cfg(feature = "workflow")]
+pub mod workflow;
 
 pub use environment::Environment;
 pub use guard::{Explanation, Guard};

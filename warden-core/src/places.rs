@@ -4,6 +4,9 @@ use std::path::{Path, PathBuf};
 
 use crate::{Environment, disk, kinds};
 
+/// The variable that names the checkout to which an agent is pinned.
+pub const PINNED_WORKTREE: &str = "WARDEN_WORKTREE";
+
 const SYSTEM_FOLDERS: &[&str] = &[
     "/",
     "/Applications",

@@ -2,9 +2,11 @@
 
 pub mod explain;
 pub mod hook;
+pub mod mcp;
 pub mod policy;
 pub mod replay;
 pub mod rules;
+pub mod verbs;
 
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};

@@ -85,7 +85,10 @@ fn describe(effect: &Effect, context: &Context) -> Option<String> {
         Effect::Uninstall => "uninstall warden".into(),
         Effect::RunDownload => "run downloaded text".into(),
         Effect::PipeToRoot => "pipe into sudo".into(),
-        Effect::Fault(_) | Effect::UseVariable(_) => return None,
+        Effect::Fault(_) | Effect::UseVariable(_) | Effect::Raw { .. } => return None,
+        Effect::ForgeWrite { .. } => "change the forge".into(),
+        Effect::Label(labels) => format!("set labels: {}", Some(labels).filter(|labels| !labels.is_empty())?),
+        Effect::CreateBranch { name, .. } => format!("make the branch {name}"),
         Effect::Run { program, .. } => format!("run {program}"),
         Effect::Fetch(_) => "fetch from the network".into(),
         Effect::Commit { checkout, .. } => {

@@ -5,18 +5,19 @@ mod findings;
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::{Path, PathBuf};
+use std::rc::Rc;
 use std::sync::Arc;
 
 pub use explain::Explanation;
 use findings::Judge;
 
 use crate::effect::Step;
-use crate::policy::{self, Matcher, Policies};
-use crate::request::Caller;
+use crate::policy::{self, Extent, Matcher, Policies};
+use crate::request::{Action, Caller};
 use crate::rules::{self, Context};
 use crate::verdict::Audience;
 use crate::world::World;
-use crate::{Environment, PolicyError, PolicyReport, Request, Verdict, disk, limits, plan};
+use crate::{Environment, PolicyError, PolicyReport, Request, Verdict, disk, limits, plan, programs};
 
 /// Judges tool calls.
 ///
@@ -24,7 +25,7 @@ use crate::{Environment, PolicyError, PolicyReport, Request, Verdict, disk, limi
 /// may share it. Judging prints nothing, writes nothing and takes no git lock.
 #[derive(Debug, Clone)]
 pub struct Guard {
-    environment: Arc<Environment>,
+    pub(crate) environment: Arc<Environment>,
     inline: Option<Arc<str>>,
 }
 
@@ -78,10 +79,14 @@ impl Guard {
     /// The policy in force in `folder`, with the examples of its custom rules checked.
     pub fn policy(&self, folder: impl AsRef<Path>) -> PolicyReport {
         self.in_context(&Request::command("").cwd(folder.as_ref()), |context| {
-            let (repo, policy) = (context.repo(), &context.own);
+            let repo = context.repo();
+            let policy = context.policies.of(repo.as_deref(), Extent::Whole);
             let default_branch = repo.as_ref().and_then(|repo| repo.default_branch("origin"));
             let mut report =
                 policy.report(&context.policies.once_reviewed(repo.as_deref()), &rules::known(), default_branch);
+            report
+                .mistakes
+                .extend(repo.iter().filter_map(|repo| context.world.conventions().checks(repo).err()).flatten());
             for (rule, layer) in policy.custom() {
                 for (example, wanted) in &rule.examples {
                     let request = match rule.matcher {
@@ -110,9 +115,7 @@ impl Guard {
     /// The verdict on a call that could not be read or judged.
     pub(crate) fn fault(&self, cause: &str, request: &Request) -> Verdict {
         let under_policy = || {
-            self.in_context(request, |context| {
-                verdict(vec![Judge::new(context, request).fault(cause)], context, request, false)
-            })
+            self.in_context(request, |context| verdict(vec![Judge::new(context).fault(cause)], context, request, false))
         };
         catch_unwind(AssertUnwindSafe(under_policy)).unwrap_or_else(|_| {
             let finding = findings::fault(cause, rules::FAULT.default, policy::DEFAULT.into());
@@ -120,26 +123,31 @@ impl Guard {
         })
     }
 
-    fn in_context<T>(&self, request: &Request, work: impl FnOnce(&Context) -> T) -> T {
+    pub(crate) fn in_context<T>(&self, request: &Request, work: impl FnOnce(&Context) -> T) -> T {
         let cwd = absolute(&request.cwd);
-        let known = rules::known();
-        let policies = Policies::new(&self.environment, &known, self.inline.as_deref(), &cwd);
-        let mut world = World::new(self.environment.clone());
-        let own = policies.of(world.repo_at(&cwd).as_deref());
+        let policies =
+            Rc::new(Policies::new(self.environment.clone(), rules::known(), self.inline.clone(), cwd.clone()));
+        let mut world = World::new(self.environment.clone(), policies.clone());
+        let own = policies.of(world.repo_at(&cwd).as_deref(), Extent::Basic);
         // A broken repository is a fault only for a call that needs it, so that must be found out afresh.
         if !world.faults().is_empty() {
-            world = World::new(self.environment.clone());
+            world = World::new(self.environment.clone(), policies.clone());
         }
-        let helper =
-            request.caller == Caller::Helper || (request.caller == Caller::AgentRun && own.agent_runs_are_helpers());
-        work(&Context { cwd: &cwd, world: &world, policies: &policies, own, helper })
+        let helper = request.caller == Caller::Helper
+            || (request.caller == Caller::AgentRun
+                && policies.of(world.repo_at(&cwd).as_deref(), Extent::Whole).agent_runs_are_helpers());
+        work(&Context { cwd: &cwd, world: &world, policies: &policies, own, helper, line: request.action.line() })
     }
 
     fn run(&self, request: &Request, inspect: impl FnOnce(&[Step], &Context)) -> Verdict {
+        let as_verb =
+            if let Action::Tool { name, input } = &request.action { programs::mcp_line(name, input) } else { None };
+        let as_verb = as_verb.map(|line| Request { action: Action::Command(line), ..request.clone() });
+        let request = as_verb.as_ref().unwrap_or(request);
         let judge = AssertUnwindSafe(|| {
             self.in_context(request, |context| {
                 let plan = plan::plan(&request.action, context.cwd, context.world, &context.own.wrappers());
-                let findings = Judge::new(context, request).findings(request, &plan.steps);
+                let findings = Judge::new(context).findings(request, &plan.steps);
                 inspect(&plan.steps, context);
                 verdict(findings, context, request, plan.is_compound)
             })

@@ -1,10 +1,12 @@
 //! One simple command: from its words to its steps, and the safer command to run instead.
 
+use std::path::Path;
 use std::rc::Rc;
 
-use super::{State, Walker};
-use crate::effect::{Effect, Instead, Origin, Step};
-use crate::programs::{self, Arg, Call, Outcome, Run, Status, render};
+use super::{Plan, State, Walker};
+use crate::effect::{Effect, Origin, Step};
+use crate::programs::{self, Arg, Call, Outcome, Run, Status, Wrapper, render};
+use crate::request::Action;
 use crate::shell::{Assigned, Assignment, Command, Span, Word};
 use crate::world::{World, hidden};
 
@@ -145,15 +147,22 @@ impl Walker<'_> {
         if outcome.effects.is_empty() {
             return outcome;
         }
-        let line = (!in_file && !self.rehearsing).then(|| self.safer_line(site, &words, &outcome)).flatten();
-        let adds_stash = !outcome.saves.is_empty()
-            && outcome.effects.iter().any(|effect| matches!(effect.0, Effect::Discard { .. }));
-        let instead =
-            line.and_then(|line| Some(Instead { steps: self.rehearse(site, &line, &before)?, line, adds_stash }));
+        // What a verb runs is not on the line, so the verb is what a finding quotes, and nothing can replace it.
+        let in_verb = self.state.shell.variables.is_git_of_verb();
+        let span = site.span.map(|span| self.place(span));
         let origin = Rc::new(Origin {
-            command: self.quoted(site),
-            span: site.span.map(|span| self.place(span)),
-            instead,
+            command: if in_verb {
+                span.map(|span| format!("`{}`", abridged(span.of(self.line))))
+            } else {
+                self.quoted(site)
+            },
+            span,
+            instead: (!in_file && !self.rehearsing && !self.state.shell.variables.is_in_verb())
+                .then(|| self.safer_line(site, &words, &outcome))
+                .flatten(),
+            adds_stash: !outcome.saves.is_empty()
+                && outcome.effects.iter().any(|effect| matches!(effect.0, Effect::Discard { .. })),
+            variables: site.prefix.map_or(&self.state, |prefix| prefix.1).shell.variables.clone(),
             cwd: self.state.shell.cwd.clone(),
             in_file,
         });
@@ -194,17 +203,18 @@ impl Walker<'_> {
         let commands = outcome.saves.iter().cloned().chain([Some(command)]).collect::<Option<Vec<_>>>()?;
         Some(commands.join(" && ")).filter(|line| hidden::is_known(line))
     }
+}
 
-    /// Walks `line` in the place of the command at `site`, and puts everything back.
-    fn rehearse(&mut self, site: &Site, line: &str, world: &World) -> Option<Vec<Step>> {
-        let shell = site.prefix.map_or(&self.state.shell, |prefix| &prefix.1.shell).clone();
-        let state = std::mem::replace(&mut self.state, State { shell, world: world.clone() });
-        let (steps, undo, spent) = (std::mem::take(&mut self.steps), self.undo.take(), self.spent[0].commands);
-        self.rehearsing = true;
-        let (status, _) = world.on_trust(|| self.capture(|walker| walker.evaluate(site, line, false)));
-        (self.state, self.undo, self.rehearsing, self.spent[0].commands) = (state, undo, false, spent);
-        let steps = std::mem::replace(&mut self.steps, steps);
-        (status != Status::Fails || world.repo_at(&self.state.shell.cwd).is_none()).then_some(steps)
+impl Plan {
+    /// The steps of an `instead`, in the place of the command that it replaces. Its own commands are taken to work.
+    pub fn rehearsal(line: &str, cwd: &Path, world: &World, place: Option<&Origin>, wrappers: &[Wrapper]) -> Plan {
+        let action = Action::Command(line.into());
+        let mut walker = Walker::new(&action, cwd, world, wrappers);
+        walker.rehearsing = true;
+        if let Some(place) = place {
+            (walker.state.shell.cwd, walker.state.shell.variables) = (place.cwd.clone(), place.variables.clone());
+        }
+        world.on_trust(|| walker.walk(&action))
     }
 }
 

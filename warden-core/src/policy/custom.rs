@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use super::regex::Regex;
-use crate::{Decision, pattern};
+use crate::{Decision, Environment, pattern, places};
 
 #[derive(Clone)]
 pub struct Custom {
@@ -43,7 +43,7 @@ impl PathPattern {
         self.0.trim_start_matches("./").trim_end_matches('/')
     }
 
-    pub fn covers(&self, path: &Path, root: &Path, home: Option<&Path>) -> bool {
+    pub fn covers(&self, path: &Path, root: &Path, environment: &Environment) -> bool {
         let below = |top: &Path, glob: &str| {
             let inside = path
                 .strip_prefix(top)
@@ -54,7 +54,7 @@ impl PathPattern {
         };
         let glob = self.text();
         match (glob.strip_prefix("~/"), glob.strip_prefix('/')) {
-            (Some(glob), _) => home.is_some_and(|home| below(home, glob)),
+            (Some(glob), _) => places::home(environment).is_some_and(|home| below(&home, glob)),
             (_, Some(glob)) => below(root, glob) || below(Path::new("/"), glob),
             _ if self.0.trim_end_matches('/').contains('/') => below(root, glob),
             _ => below(root, &format!("**/{glob}")),

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::document::Node;
-use super::presets::Preset;
+use super::presets::{Preset, TICKETS};
 use super::{Custom, PathPattern, Setting};
 use crate::Decision;
 use crate::programs::Wrapper;
@@ -51,6 +51,15 @@ pub struct Layer {
     pub wrappers: Vec<Wrapper>,
     pub exceptions: Vec<Exception>,
     pub agent_runs_are_helpers: bool,
+    /// Whether it turns on the `tickets` preset.
+    pub has_tickets: bool,
+    /// The label that validates a ticket.
+    pub validated_label: Option<String>,
+    /// The branch that tickets' branches start from.
+    pub integration_branch: Option<String>,
+    pub needs_repowarden_hooks: bool,
+    /// Patterns of the paths that the comment check passes over.
+    pub uncommented: Vec<String>,
     /// Each with the file, the line and the likely fix.
     pub mistakes: Vec<String>,
 }
@@ -66,11 +75,17 @@ impl Layer {
 
     /// Of two presets, the stricter wins.
     pub fn apply(&mut self, preset: &Preset) {
+        self.has_tickets |= preset.name == TICKETS.name;
         for &(rule, decision) in preset.rules {
             if self.rules.get(rule).is_none_or(|set| decision > set.0) {
                 self.rules.insert(rule, (decision, Some(preset.name)));
             }
         }
+    }
+
+    /// Takes back the part of the `tickets` preset that ties branches to tickets.
+    pub fn untrack_tickets(&mut self) {
+        self.rules.retain(|rule, _| !["ticket.edit", "ticket.branch"].contains(rule));
     }
 
     pub fn mistake(&mut self, line: usize, what: impl std::fmt::Display) {

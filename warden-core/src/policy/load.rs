@@ -1,40 +1,63 @@
 //! Finding the layers: on origin's default branch, in the work tree, and in the person's own files.
 
 use std::cell::{OnceCell, RefCell};
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::io;
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
+use std::sync::Arc;
 
-use super::formats::{Reader, cadre, guardrails, warden};
+use super::formats::{Reader, cadre, checks, guardrails, repowarden, warden};
 use super::{Known, Layer, Policy, PolicyError, Standing};
-use crate::repo::{ObjectId, Repo};
-use crate::{Environment, disk, kinds, limits, places};
+use crate::repo::{ObjectId, Pathspec, Repo};
+use crate::world::{Check, Conventions};
+use crate::{Environment, disk, kinds, limits, pattern, places};
 
-/// The reader for each of [`kinds::POLICY_FILES`].
-const READERS: [Reader; kinds::POLICY_FILES.len()] = [warden::read, guardrails::read, cadre::charter];
+const READERS: [(&str, Reader); 3] =
+    [(kinds::OWN_POLICY, warden::read), (kinds::GUARDRAILS, guardrails::read), (kinds::CADRE_CHARTER, cadre::charter)];
 const INLINE: &str = "the inline policy";
+const WORKFLOWS: &str = ".github/workflows";
+
+/// How much of a policy is wanted.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Extent {
+    /// Enough for a call that only reads and runs. It leaves out repowarden's layers, which need git's config.
+    Basic,
+    Whole,
+}
+
+type Loaded = BTreeMap<(Option<PathBuf>, Extent), Rc<Policy>>;
 
 /// The policies that one judgement needs, each read once.
-pub struct Policies<'a> {
-    environment: &'a Environment,
-    known: &'a [Known],
-    inline: Option<&'a str>,
+pub struct Policies {
+    environment: Arc<Environment>,
+    known: Vec<Known>,
+    inline: Option<Arc<str>>,
     /// The folder of the call, which stands in for a work tree outside any repository.
-    cwd: &'a Path,
+    cwd: PathBuf,
     personal: OnceCell<Vec<Rc<Layer>>>,
     /// By git folder.
-    loaded: RefCell<BTreeMap<Option<PathBuf>, Rc<Policy>>>,
+    loaded: RefCell<Loaded>,
+}
+
+/// Where a repository's policy files are looked for.
+struct Sources<'a> {
+    root: &'a Path,
+    /// Origin's default branch by name, and its tree if that can be read.
+    reviewed: Option<(&'a Repo, String, Option<ObjectId>)>,
+    /// The standing of the files on disk.
+    standing: Standing,
 }
 
 /// Checks a policy that a program gives as text.
 pub fn inline(text: &str, known: &[Known]) -> Result<(), PolicyError> {
-    let mut layer = layer(INLINE.into(), Standing::Person, Ok(text.into()), warden::read, known);
+    let mut layer =
+        layer(INLINE.into(), Standing::Person, Ok(text.into()), |layer, text| warden::read(layer, text, known));
     super::report::compile_all(&mut layer);
     if layer.mistakes.is_empty() { Ok(()) } else { Err(PolicyError(layer.mistakes)) }
 }
 
-fn layer(name: String, standing: Standing, bytes: io::Result<Vec<u8>>, read: Reader, known: &[Known]) -> Layer {
+fn layer(name: String, standing: Standing, bytes: io::Result<Vec<u8>>, read: impl FnOnce(&mut Layer, &str)) -> Layer {
     let mut layer = Layer::new(name, standing);
     let text = bytes.map_err(|cause| (1, format!("the file cannot be read: {cause}"))).and_then(|bytes| {
         String::from_utf8(bytes).map_err(|cause| {
@@ -46,90 +69,145 @@ fn layer(name: String, standing: Standing, bytes: io::Result<Vec<u8>>, read: Rea
         layer.mistake(line, cause);
         String::new()
     });
-    read(&mut layer, text.trim_start_matches('\u{feff}'), known);
+    read(&mut layer, text.trim_start_matches('\u{feff}'));
     layer
 }
 
 /// `None` if there is no such file.
 fn on_disk(path: &Path) -> Option<io::Result<Vec<u8>>> {
-    Some(disk::read(path)).filter(|read| {
-        !read
-            .as_ref()
-            .is_err_and(|cause| matches!(cause.kind(), io::ErrorKind::NotFound | io::ErrorKind::NotADirectory))
-    })
+    let is_absent = |cause: &io::Error| matches!(cause.kind(), io::ErrorKind::NotFound | io::ErrorKind::NotADirectory);
+    Some(disk::read(path)).filter(|read| !read.as_ref().is_err_and(is_absent))
 }
 
-/// The name and the tree of origin's default branch.
-fn reviewed_tree(repo: &Repo) -> Option<(String, Option<ObjectId>)> {
-    let branches = repo.default_branch("origin").into_iter().chain(["main".into(), "master".into()]);
-    branches.map(|branch| format!("origin/{branch}")).find_map(|name| {
-        let tip = repo.resolve(&format!("refs/remotes/{name}"))?;
-        Some((name, repo.commit(tip).map(|commit| commit.tree)))
-    })
+/// The name and the tip of origin's default branch.
+fn default_branch(repo: &Repo) -> Option<(String, ObjectId)> {
+    let mut branches = repo.default_branch("origin").into_iter().chain(["main".into(), "master".into()]);
+    branches.find_map(|branch| repo.resolve(&format!("refs/remotes/origin/{branch}")).map(|tip| (branch, tip)))
 }
 
-impl<'a> Policies<'a> {
-    pub fn new(environment: &'a Environment, known: &'a [Known], inline: Option<&'a str>, cwd: &'a Path) -> Self {
+impl Sources<'_> {
+    /// The reviewed layer of `file`, and the work tree's if that differs.
+    fn layers(&self, file: &str, read: impl Fn(&mut Layer, &str)) -> impl Iterator<Item = Rc<Layer>> {
+        let stored = self.reviewed.as_ref().and_then(|(repo, branch, tree)| {
+            let blob = match tree {
+                Some(tree) => {
+                    repo.blob(repo.file_in(*tree, file.into())?).filter(|blob| blob.len() as u64 <= limits::FILE_BYTES)
+                }
+                // A branch that cannot be read may well have a policy, so it counts as having a broken one.
+                None if file == kinds::OWN_POLICY => None,
+                None => return None,
+            };
+            Some((
+                format!("origin/{branch}:{file}"),
+                blob.ok_or_else(|| io::Error::other("it is missing from the object store, or too large")),
+            ))
+        });
+        let is_same = |local: &io::Result<Vec<u8>>| matches!((local, &stored), (Ok(local), Some((_, Ok(stored)))) if local == stored);
+        let local = on_disk(&self.root.join(file))
+            .filter(|local| !is_same(local))
+            .map(|bytes| layer(file.into(), self.standing, bytes, &read));
+        stored.map(|(name, bytes)| layer(name, Standing::Reviewed, bytes, &read)).into_iter().chain(local).map(Rc::new)
+    }
+
+    /// Whether a workflow, reviewed or not, shows that the repository tracks tickets.
+    fn tracks_tickets(&self) -> bool {
+        let stored = self.reviewed.iter().flat_map(|(repo, _, tree)| {
+            let paths = repo.differences(None, *tree, &Pathspec::of([WORKFLOWS.into()]));
+            paths.into_iter().filter_map(|path| repo.blob(repo.file_in((*tree)?, path.as_ref())?))
+        });
+        let local = std::fs::read_dir(self.root.join(WORKFLOWS))
+            .into_iter()
+            .flatten()
+            .flatten()
+            .filter_map(|entry| disk::read(&entry.path()).ok());
+        local.chain(stored).any(|workflow| repowarden::uses_tickets(&String::from_utf8_lossy(&workflow)))
+    }
+
+    fn repowarden(&self, repo: &Repo) -> Vec<Rc<Layer>> {
+        let mut layers: Vec<_> = self
+            .layers(kinds::REPOWARDEN, |layer, text| repowarden::file(layer, text, &|| self.tracks_tickets()))
+            .collect();
+        let config = repo.config();
+        let is_set = config.0.iter().any(|(key, _)| key.starts_with("repowarden."));
+        if is_set
+            || (layers.is_empty()
+                && config
+                    .get("core.hookspath")
+                    .is_some_and(|folder| repowarden::is_hooks_folder(&repo.config_path(folder))))
+        {
+            let mut layer = Layer::new("git config".into(), Standing::WorkTree);
+            repowarden::settings(&mut layer, config, 1, &|| layers.is_empty() && self.tracks_tickets());
+            layers.push(Rc::new(layer));
+        }
+        layers
+    }
+}
+
+impl Policies {
+    pub fn new(environment: Arc<Environment>, known: Vec<Known>, inline: Option<Arc<str>>, cwd: PathBuf) -> Self {
         Policies { environment, known, inline, cwd, personal: OnceCell::new(), loaded: RefCell::default() }
     }
 
-    pub fn of(&self, repo: Option<&Repo>) -> Rc<Policy> {
-        let key = repo.map(|repo| repo.git_dir.clone());
-        self.loaded.borrow_mut().entry(key).or_insert_with(|| Rc::new(self.load(repo, false))).clone()
+    pub fn of(&self, repo: Option<&Repo>, extent: Extent) -> Rc<Policy> {
+        let key = (repo.map(|repo| repo.git_dir.clone()), extent);
+        if let Some(loaded) = self.loaded.borrow().get(&key) {
+            return loaded.clone();
+        }
+        let policy = match (extent, repo) {
+            (Extent::Basic, _) => Rc::new(self.basic(&self.sources(repo, false))),
+            (Extent::Whole, None) => self.of(None, Extent::Basic),
+            (Extent::Whole, Some(repo)) => {
+                let mut policy = Policy::clone(&self.of(Some(repo), Extent::Basic));
+                policy.layers.extend(self.sources(Some(repo), false).repowarden(repo));
+                Rc::new(policy)
+            }
+        };
+        self.loaded.borrow_mut().insert(key, policy.clone());
+        policy
     }
 
     /// The policy as it would be once the work tree's files are on origin's default branch.
     pub fn once_reviewed(&self, repo: Option<&Repo>) -> Policy {
-        self.load(repo, true)
+        let sources = self.sources(repo, true);
+        let mut policy = self.basic(&sources);
+        policy.layers.extend(repo.into_iter().flat_map(|repo| sources.repowarden(repo)));
+        policy
     }
 
     /// The mistakes in all that has been read.
     pub fn mistakes(&self) -> Vec<String> {
-        let mut mistakes: Vec<_> =
-            self.loaded.borrow().values().flat_map(|policy| policy.mistakes().cloned()).collect();
-        let mut seen = std::collections::BTreeSet::new();
-        mistakes.retain(|mistake| seen.insert(mistake.clone()));
-        mistakes
+        let mut seen = BTreeSet::new();
+        self.loaded
+            .borrow()
+            .values()
+            .flat_map(|policy| policy.mistakes())
+            .filter(|mistake| seen.insert((*mistake).clone()))
+            .cloned()
+            .collect()
     }
 
-    fn load(&self, repo: Option<&Repo>, as_reviewed: bool) -> Policy {
-        let root = repo.map_or(self.cwd, Repo::root);
-        let reviewed = repo.filter(|_| !as_reviewed).and_then(|repo| Some((repo, reviewed_tree(repo)?)));
-        let mut layers = Vec::new();
-        for (file, read) in kinds::POLICY_FILES.into_iter().zip(READERS) {
-            let stored = reviewed.as_ref().and_then(|(repo, (branch, tree))| {
-                let is_small = |blob: &Vec<u8>| blob.len() as u64 <= limits::FILE_BYTES;
-                let blob = match tree {
-                    Some(tree) => repo.blob(repo.file_in(*tree, file.into())?).filter(is_small),
-                    // A branch that cannot be read may well have a policy, so it counts as having a broken one.
-                    None if file == kinds::OWN_POLICY => None,
-                    None => return None,
-                };
-                Some((
-                    format!("{branch}:{file}"),
-                    blob.ok_or_else(|| io::Error::other("it is missing from the object store, or too large")),
-                ))
-            });
-            let is_same = |local: &io::Result<Vec<u8>>| matches!((local, &stored), (Ok(local), Some((_, Ok(stored)))) if local == stored);
-            let local = on_disk(&root.join(file)).filter(|local| !is_same(local));
-            let standing = if as_reviewed { Standing::Reviewed } else { Standing::WorkTree };
-            layers
-                .extend(stored.map(|(name, bytes)| Rc::new(layer(name, Standing::Reviewed, bytes, read, self.known))));
-            layers.extend(local.map(|bytes| Rc::new(layer(file.into(), standing, bytes, read, self.known))));
+    fn sources<'a>(&'a self, repo: Option<&'a Repo>, as_reviewed: bool) -> Sources<'a> {
+        let reviewed = repo.filter(|_| !as_reviewed).and_then(|repo| {
+            default_branch(repo).map(|(branch, tip)| (repo, branch, repo.commit(tip).map(|commit| commit.tree)))
+        });
+        Sources {
+            root: repo.map_or(&self.cwd, Repo::root),
+            reviewed,
+            standing: if as_reviewed { Standing::Reviewed } else { Standing::WorkTree },
         }
+    }
+
+    fn basic(&self, sources: &Sources) -> Policy {
+        let from_file = |(file, read): (&'static str, Reader)| {
+            sources.layers(file, move |layer, text| read(layer, text, &self.known))
+        };
+        let mut layers: Vec<_> = READERS.into_iter().flat_map(from_file).collect();
         // Cadre's personal file brings back what a charter has opened, so without one it says nothing.
         if layers.iter().any(|layer| layer.name.ends_with(kinds::CADRE_CHARTER)) {
-            layers.extend(self.personal_file(places::cadre_file(self.environment), Standing::Adding, cadre::personal));
+            layers.extend(self.personal_file(places::cadre_file(&self.environment), Standing::Adding, cadre::personal));
         }
         layers.extend(self.personal().iter().cloned());
-        Policy {
-            layers,
-            root: root.into(),
-            home: self
-                .environment
-                .home()
-                .map(|home| if root.starts_with(home) { home.into() } else { disk::physical(home) }),
-        }
+        Policy { layers, root: sources.root.into(), environment: self.environment.clone() }
     }
 
     fn personal(&self) -> &[Rc<Layer>] {
@@ -139,10 +217,12 @@ impl<'a> Policies<'a> {
                 Standing::Person,
                 warden::read,
             );
-            let inline = self
-                .inline
-                .map(|text| Rc::new(layer(INLINE.into(), Standing::Person, Ok(text.into()), warden::read, self.known)));
-            file.into_iter().chain(inline).collect()
+            let read = |text: &Arc<str>| {
+                layer(INLINE.into(), Standing::Person, Ok(text.as_bytes().into()), |layer, text| {
+                    warden::read(layer, text, &self.known)
+                })
+            };
+            file.into_iter().chain(self.inline.iter().map(read).map(Rc::new)).collect()
         })
     }
 
@@ -151,6 +231,36 @@ impl<'a> Policies<'a> {
         let bytes = on_disk(&path)?;
         let in_home =
             self.environment.home().and_then(|home| path.strip_prefix(home).ok()).map(|rest| Path::new("~").join(rest));
-        Some(Rc::new(layer(in_home.unwrap_or(path).display().to_string(), standing, bytes, read, self.known)))
+        Some(Rc::new(layer(in_home.unwrap_or(path).display().to_string(), standing, bytes, |layer, text| {
+            read(layer, text, &self.known)
+        })))
+    }
+}
+
+impl Conventions for Policies {
+    fn takes_index(&self, repo: &Repo) -> bool {
+        self.of(Some(repo), Extent::Whole).has_tickets()
+    }
+
+    fn protects(&self, repo: &Repo, branch: &str) -> bool {
+        let policy = self.of(Some(repo), Extent::Whole);
+        policy
+            .protected(false, || repo.default_branch("origin").into_iter().collect())
+            .iter()
+            .any(|(glob, _)| pattern::matches(glob, branch))
+    }
+
+    fn base(&self, repo: &Repo) -> String {
+        let named = self.of(Some(repo), Extent::Whole).layers.iter().find_map(|layer| layer.integration_branch.clone());
+        named.or_else(|| default_branch(repo).map(|found| found.0)).unwrap_or_else(|| "main".into())
+    }
+
+    fn checks(&self, repo: &Repo) -> Result<Vec<Check>, Vec<String>> {
+        let Some(bytes) = on_disk(&repo.root().join(checks::FILE)) else { return Ok(Vec::new()) };
+        let mut found = Vec::new();
+        let mistakes =
+            layer(checks::FILE.into(), Standing::WorkTree, bytes, |layer, text| found = checks::read(layer, text))
+                .mistakes;
+        if mistakes.is_empty() { Ok(found) } else { Err(mistakes) }
     }
 }

@@ -12,15 +12,17 @@ mod schema;
 
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
+use std::sync::Arc;
 
 pub(crate) use custom::{Custom, Matcher, PathPattern};
+pub(crate) use formats::repowarden::is_hooks_folder as is_repowarden_hooks;
 pub(crate) use layer::{Known, Layer, Standing};
-pub(crate) use load::{Policies, inline};
+pub(crate) use load::{Extent, Policies, inline};
 pub use report::{PolicyReport, Sourced};
 pub(crate) use schema::schema;
 
 use crate::programs::Wrapper;
-use crate::{Decision, pattern};
+use crate::{Decision, Environment, pattern};
 
 /// Why a policy given as text cannot be used. Each mistake has its line and a likely fix.
 #[derive(Debug, thiserror::Error)]
@@ -36,7 +38,7 @@ pub(crate) struct Policy {
     pub layers: Vec<Rc<Layer>>,
     /// What the layers' relative paths start from.
     pub root: PathBuf,
-    pub home: Option<PathBuf>,
+    pub environment: Arc<Environment>,
 }
 
 /// A decision, and where it came from.
@@ -76,6 +78,20 @@ impl Policy {
             }
     }
 
+    /// Whether any layer would have a rule that is off by default fire.
+    pub fn turns_on(&self, rule: &str) -> bool {
+        self.layers.iter().any(|layer| layer.rules.get(rule).is_some_and(|set| set.0 > Decision::Allow))
+    }
+
+    pub fn has_tickets(&self) -> bool {
+        self.layers.iter().any(|layer| layer.has_tickets)
+    }
+
+    /// Naming another label could validate more tickets, so only a layer that may loosen can.
+    pub fn validated_label(&self) -> Option<String> {
+        self.layers.iter().filter(|layer| self.may_loosen(layer, false)).find_map(|layer| layer.validated_label.clone())
+    }
+
     /// A rule's decision. With a `subject`, the exceptions that cover it count.
     pub fn setting(&self, rule: &Known, subject: Option<&Subject>) -> Setting<'_> {
         let default = Setting { decision: rule.default, layer: None, preset: None };
@@ -108,7 +124,7 @@ impl Policy {
     }
 
     pub fn covers(&self, patterns: &[PathPattern], path: &Path) -> bool {
-        patterns.iter().any(|pattern| pattern.covers(path, &self.root, self.home.as_deref()))
+        patterns.iter().any(|pattern| pattern.covers(path, &self.root, &self.environment))
     }
 
     /// Every custom rule, with its layer.

@@ -8,7 +8,7 @@ pub struct Preset {
     pub rules: &'static [(&'static str, Decision)],
 }
 
-pub const PRESETS: &[Preset] = &[PROTECTED, GATED];
+pub const PRESETS: &[Preset] = &[PROTECTED, GATED, RAILS, TICKETS];
 
 pub const PROTECTED: Preset = Preset {
     name: "protected",
@@ -27,5 +27,40 @@ pub const GATED: Preset = Preset {
         ("push.delete", Ask),
         ("forge.merge", Ask),
         ("guard.fault", Deny),
+    ],
+};
+
+pub const RAILS: Preset = Preset {
+    name: "rails",
+    summary: "Agents commit, push, sync and check through warden's verbs, each in its own worktree",
+    rules: &[
+        ("redirect.commit", Deny),
+        ("redirect.push", Deny),
+        ("redirect.sync", Deny),
+        ("redirect.check", Deny),
+        ("branch.commit", Deny),
+        ("push.protected", Deny),
+        ("worktree.escape", Deny),
+    ],
+};
+
+pub const TICKETS: Preset = Preset {
+    name: "tickets",
+    summary: "Every change starts from a ticket, and a maintainer has the last word",
+    rules: &[
+        ("branch.edit", Deny),
+        ("branch.commit", Deny),
+        ("ticket.edit", Deny),
+        ("ticket.branch", Deny),
+        ("ticket.forge", Deny),
+        ("redirect.commit", Deny),
+        ("redirect.forge", Deny),
+        ("hooks.bypass", Deny),
+        ("hooks.inactive", Deny),
+        ("stage.all", Deny),
+        ("push.force", Deny),
+        ("push.lease", Deny),
+        ("forge.merge", Deny),
+        ("forge.review", Deny),
     ],
 };

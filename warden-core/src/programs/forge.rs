@@ -8,7 +8,7 @@ use crate::effect::{Effect, Exposure, ForgeAct, Push, PushMode};
 use crate::world::{Head, hidden};
 
 const GH: &str = "R|repo= X|method= H|header= f|raw-field|field= F|typed-field|body-file= input= q|jq= t|title|template|subject= \
-                  b|body= hostname= json= c|comment= A|author-email= match-head-commit= B|base= l|label= h|help";
+                  b|body= hostname= json= c|comment= A|author-email= match-head-commit= B|base= l|label= add-label= h|help";
 const GRAPHQL_MERGES: &[&str] =
     &["mergePullRequest", "enablePullRequestAutoMerge", "enqueuePullRequest", "mergeBranch", "mergeRequestAccept"];
 const GRAPHQL_DELETIONS: &[&str] = &["deleteRef", "deleteBranchProtectionRule", "deleteRepositoryRuleset"];
@@ -31,7 +31,13 @@ pub fn gh(call: &mut Call) {
     if options.has("help") {
         return;
     }
-    match options.texts().as_slice() {
+    let mut api_writes = false;
+    let words = options.texts();
+    if let ["api", endpoint, ..] = words.as_slice() {
+        api_writes = api(call, &options, endpoint);
+    }
+    super::tickets::note(call, &options, api_writes);
+    match words.as_slice() {
         ["pr", "merge", ..] if !is_set(&options, "disable-auto") => act(call, ForgeAct::Merge, "a pull request"),
         ["pr", "close", ..] if is_set(&options, "delete-branch") || options.has("d") => {
             push(call, &hidden::unknown(), PushMode::Delete)
@@ -61,8 +67,7 @@ pub fn gh(call: &mut Call) {
         ["repo", "delete", ..] => act(call, ForgeAct::Destroy, "a repository"),
         ["release", "delete", ..] => act(call, ForgeAct::Destroy, "a release"),
         ["gist", "create", ..] => send(call, options.operands_from(2)),
-        ["api", endpoint, ..] => api(call, &options, endpoint),
-        ["secret", ..] | ["variable", ..] | ["auth", ..] => {}
+        ["api", ..] | ["secret", ..] | ["variable", ..] | ["auth", ..] => {}
         _ => send(call, &options.values("body-file").map(Arg::from).collect::<Vec<_>>()),
     }
 }
@@ -85,19 +90,32 @@ pub fn glab(call: &mut Call) {
         ["mr", "create" | "new", ..] if is_set(&options, "auto-merge") => act(call, ForgeAct::Merge, "a merge request"),
         ["repo" | "project", "delete", ..] => act(call, ForgeAct::Destroy, "a repository"),
         ["release", "delete", ..] => act(call, ForgeAct::Destroy, "a release"),
-        ["api", endpoint, ..] => api(call, &options, endpoint),
+        ["api", endpoint, ..] => _ = api(call, &options, endpoint),
         _ => {}
     }
 }
 
-fn api(call: &mut Call, options: &Options, endpoint: &str) {
+/// Gives whether the call may change anything.
+fn api(call: &mut Call, options: &Options, endpoint: &str) -> bool {
     let fields: Vec<_> = options.values("field").chain(options.values("body-file")).collect();
     let files = options.values("body-file").filter_map(|field| field.split_once("=@")).map(|split| split.1);
     let files: Vec<_> = files.chain(options.value("input")).map(Arg::from).collect();
     let attached = if files.is_empty() { String::new() } else { call.input(&files) };
     call.expose(&attached, Exposure::Sent);
     let body = call.world.with_files_read(&(fields.join("\n") + &attached));
-    request(call, options.value("method").unwrap_or(if body.is_empty() { "GET" } else { "POST" }), endpoint, &body);
+    let method = options.value("method").unwrap_or(if body.is_empty() { "GET" } else { "POST" });
+    request(call, method, endpoint, &body);
+    let is_query = || {
+        !body.contains("mutation")
+            && fields.iter().any(|field| {
+                field.strip_prefix("query=").is_some_and(|query| query.contains('{') || hidden::is_known(&body))
+            })
+    };
+    if endpoint.trim_matches('/') == "graphql" {
+        !is_query()
+    } else {
+        !["GET", "HEAD"].contains(&method.to_uppercase().as_str())
+    }
 }
 
 /// A call to GitHub's or GitLab's web API.

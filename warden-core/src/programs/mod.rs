@@ -15,16 +15,19 @@ mod remove;
 mod shells;
 mod system;
 mod text;
+mod tickets;
 mod values;
-mod variables;
+mod verbs;
 mod wrappers;
 
 pub use call::{Arg, Call, Dialect, Outcome, Run, Script, Status, render};
 pub use forge::tool as forge_tool;
 pub use hooks::left_off as hooks_left_off;
 pub use shells::script_at;
-pub use variables::Variables;
+pub use verbs::mcp_line;
 pub use wrappers::Wrapper;
+
+pub use crate::world::Variables;
 
 /// Programs that change nothing and print nothing that matters here.
 const INERT: &[&str] = &[
@@ -59,7 +62,7 @@ pub fn run(call: &mut Call) {
         "chmod" | "chown" | "chgrp" => system::chmod,
         "mke2fs" | "mkswap" | "wipefs" | "blkdiscard" | "diskutil" => system::format,
         name if name.starts_with("mkfs") || name.starts_with("newfs") => system::format,
-        "warden" => system::warden,
+        "warden" | "repowarden" => verbs::warden,
         "curl" | "wget" => network::fetch,
         "ssh" | "nc" | "ncat" | "netcat" | "mail" | "sendmail" | "pbcopy" | "xclip" | "wl-copy" => network::send,
         "grep" | "egrep" | "fgrep" | "rg" | "ag" => text::grep,

@@ -69,12 +69,6 @@ fn removes_execute(mode: &str) -> bool {
     })
 }
 
-pub fn warden(call: &mut Call) {
-    if call.word(1) == "uninstall" && !call.has_word(&["--help", "-h", "--dry-run"]) {
-        call.effect(Effect::Uninstall);
-    }
-}
-
 /// `cargo uninstall warden-cli` and its like.
 pub fn package_manager(call: &mut Call) {
     if call.has_word(&["warden-cli", "agent-warden", "agent-warden-cli"])

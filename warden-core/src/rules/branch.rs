@@ -1,9 +1,16 @@
+use bstr::BString;
+
 use super::{Context, Rule, objection};
 use crate::effect::{Effect, Step};
 use crate::world::Checkout;
 use crate::{Decision, world::hidden};
 
-const ADVICE: &str = "Start a branch first, with `git switch -c <topic>`. Your changes come along.";
+fn advice(step: &Step, context: &Context) -> &'static str {
+    match context.landing(step).turns_on("ticket.branch") {
+        true => super::ticket::ADVICE,
+        false => "Start a branch first, with `git switch -c <topic>`. Your changes come along.",
+    }
+}
 
 pub static EDIT: Rule = Rule {
     id: "branch.edit",
@@ -19,14 +26,8 @@ pub static EDIT: Rule = Rule {
         "git switch main && git restore README.md",
     ],
     check: |step, context| {
-        let path = step.effect.changed_path()?;
-        let checkout = step.world.checkout_at(path)?;
-        let relative = checkout.repo.relative(path)?;
-        let place = off_limits(&checkout, step, context)?;
-        let is_ignored = checkout.ignores(&[]).is_ignored(relative.as_ref(), step.world.is_folder(path));
-        let is_nothing = matches!(step.effect, Effect::Remove { .. }) && !step.world.exists(path);
-        (!is_nothing && (!is_ignored || checkout.index.has(relative.as_ref()))).then_some(())?;
-        objection(format!("change {relative} on {place}"), ADVICE)
+        let (checkout, path) = edited(step)?;
+        objection(format!("change {path} on {}", off_limits(&checkout, step, context)?), advice(step, context))
     },
 };
 
@@ -52,15 +53,29 @@ pub static COMMIT: Rule = Rule {
                 .tip()
                 .is_none_or(|tip| upstream.is_none() || tip.is_reached_by(upstream.as_slice(), &checkout.repo))
         };
-        (!(*from_upstream && is_behind())).then(|| objection(format!("add a commit on {place}"), ADVICE))?
+        (!(*from_upstream && is_behind()))
+            .then(|| objection(format!("add a commit on {place}"), advice(step, context)))?
     },
 };
 
+/// The file of a work tree that the step changes, unless it is ignored or a rebase or bisect is under way.
+pub fn edited(step: &Step) -> Option<(Checkout, BString)> {
+    let path = step.effect.changed_path()?;
+    let checkout = step.world.checkout_at(path).filter(|checkout| !is_midway(checkout))?;
+    let relative = checkout.repo.relative(path)?;
+    let is_ignored = checkout.ignores(&[]).is_ignored(relative.as_ref(), step.world.is_folder(path));
+    let is_nothing = matches!(step.effect, Effect::Remove { .. }) && !step.world.exists(path);
+    (!is_nothing && (!is_ignored || checkout.index.has(relative.as_ref()))).then_some((checkout, relative))
+}
+
+fn is_midway(checkout: &Checkout) -> bool {
+    checkout.operation() == Some("rebase") || checkout.repo.git_dir.join("BISECT_LOG").exists()
+}
+
 /// Where HEAD is, in words, if work does not belong there.
 fn off_limits(checkout: &Checkout, step: &Step, context: &Context) -> Option<String> {
-    let is_midway = checkout.operation() == Some("rebase") || checkout.repo.git_dir.join("BISECT_LOG").exists();
     match checkout.branch() {
-        _ if is_midway || checkout.head().is_none() => None,
+        _ if is_midway(checkout) || checkout.head().is_none() => None,
         Some(branch) => (hidden::is_known(&branch) && context.is_protected(step, &branch, "origin"))
             .then(|| format!("{branch}, a protected branch")),
         None => Some("a detached HEAD".into()),

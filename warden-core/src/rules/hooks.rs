@@ -4,7 +4,7 @@ use super::{Objection, Rule, objection};
 use crate::effect::{Effect, Step};
 use crate::repo::Config;
 use crate::world::Checkout;
-use crate::{Decision, disk, kinds};
+use crate::{Decision, disk, kinds, policy};
 
 const ADVICE: &str = "Let the hooks run, and fix what they report.";
 
@@ -72,21 +72,29 @@ pub static INACTIVE: Rule = Rule {
     is_machine_rule: false,
     summary: "A commit while the hooks that the repository declares are not installed",
     explanation: "In a fresh clone nothing checks a commit. A repository declares hooks through lefthook, pre-commit, husky, \
-                  overcommit or a `.githooks` folder.",
+                  overcommit, repowarden or a `.githooks` folder.",
     fires: &["git config core.hooksPath .husky/_ && git commit -am x"],
     silent: &["git commit -am x", "git config core.hooksPath .husky/_ && npx husky && git commit -am x"],
-    check: |step, _| {
+    check: |step, context| {
         let Effect::Commit { checkout, from_upstream: false } = &step.effect else { return None };
-        let (file, install) =
-            MANAGERS.iter().find(|manager| step.world.exists(&checkout.repo.root().join(manager.0)))?;
         let folder = hooks_folder(step, checkout);
-        let is_installed = checkout.shared.hooks_installed
-            || kinds::HOOK_NAMES.iter().any(|name| step.world.exists(&folder.join(name)));
-        let objection = objection(
-            format!("commit without the hooks that {file} declares, which are not installed"),
-            "Install them first.",
-        )?;
-        (!is_installed).then(|| Objection { first: Some((*install).into()), ..objection })
+        let (declarer, install, is_installed) =
+            if context.landing(step).layers.iter().any(|layer| layer.needs_repowarden_hooks) {
+                ("repowarden", "repowarden install", policy::is_repowarden_hooks(&folder))
+            } else {
+                let (file, install) =
+                    MANAGERS.iter().find(|manager| step.world.exists(&checkout.repo.root().join(manager.0)))?;
+                (*file, *install, kinds::HOOK_NAMES.iter().any(|name| step.world.exists(&folder.join(name))))
+            };
+        (!is_installed && !checkout.shared.hooks_installed).then_some(())?;
+        let instead = context.line.zip(step.origin.span).map(|(line, span)| format!("{install} && {}", span.of(line)));
+        Some(Objection {
+            instead,
+            ..objection(
+                format!("commit without the hooks of {declarer}, which are not installed"),
+                "Install them first.",
+            )?
+        })
     },
 };
 

@@ -6,9 +6,11 @@ mod forge;
 mod guard;
 mod hooks;
 mod push;
+mod redirect;
 mod secrets;
 mod stage;
 mod system;
+mod ticket;
 mod work;
 mod worktree;
 
@@ -18,7 +20,7 @@ use std::rc::Rc;
 use crate::Decision;
 use crate::effect::Step;
 use crate::pattern;
-use crate::policy::{Known, Policies, Policy};
+use crate::policy::{Extent, Known, Policies, Policy};
 use crate::repo::Repo;
 use crate::world::{World, hidden};
 
@@ -42,6 +44,14 @@ pub static RULES: &[&Rule] = &[
     &branch::COMMIT,
     &worktree::ESCAPE,
     &worktree::STASH,
+    &ticket::EDIT,
+    &ticket::BRANCH,
+    &ticket::FORGE,
+    &redirect::COMMIT,
+    &redirect::PUSH,
+    &redirect::SYNC,
+    &redirect::CHECK,
+    &redirect::FORGE,
     &work::DISCARD,
     &work::DROP,
     &system::DESTROY,
@@ -92,10 +102,11 @@ pub(crate) struct Context<'a> {
     pub cwd: &'a Path,
     /// The machine as it is before the call.
     pub world: &'a World,
-    pub policies: &'a Policies<'a>,
+    pub policies: &'a Policies,
     /// The policy of the call's own folder.
     pub own: Rc<Policy>,
     pub helper: bool,
+    pub line: Option<&'a str>,
 }
 
 pub(crate) struct Objection {
@@ -103,12 +114,12 @@ pub(crate) struct Objection {
     pub harm: String,
     /// What to do where no safer command exists.
     pub advice: &'static str,
-    /// A command to run first, after which this one passes.
-    pub first: Option<String>,
+    /// A command for the place of the offending one, where the rule knows a better one than the program's own safer form.
+    pub instead: Option<String>,
 }
 
 fn objection(harm: impl Into<String>, advice: &'static str) -> Option<Objection> {
-    Some(Objection { harm: harm.into(), advice, first: None })
+    Some(Objection { harm: harm.into(), advice, instead: None })
 }
 
 impl Context<'_> {
@@ -119,9 +130,15 @@ impl Context<'_> {
 
     /// The policy of the repository where the step lands, then the call's own if that is another.
     pub fn policies_for(&self, step: &Step) -> Vec<Rc<Policy>> {
+        let extent = if step.effect.is_passive() { Extent::Basic } else { Extent::Whole };
+        let own = self.policies.of(self.repo().as_deref(), extent);
         let landing =
-            step.repo().map(|repo| self.policies.of(Some(&repo))).filter(|policy| !Rc::ptr_eq(policy, &self.own));
-        landing.into_iter().chain([self.own.clone()]).collect()
+            step.repo().map(|repo| self.policies.of(Some(&repo), extent)).filter(|policy| !Rc::ptr_eq(policy, &own));
+        landing.into_iter().chain([own]).collect()
+    }
+
+    fn landing(&self, step: &Step) -> Rc<Policy> {
+        self.policies.of(step.repo().or_else(|| self.repo()).as_deref(), Extent::Whole)
     }
 
     /// Whether `branch` is protected where the step lands, or may be if parts of its name are unknown.
@@ -141,9 +158,7 @@ impl Context<'_> {
             pattern::matches(glob, branch)
                 || (!hidden::is_known(branch) && (overlaps || pattern::matches(&hidden::as_pattern(branch), glob)))
         };
-        self.policies_for(step)
-            .first()
-            .is_some_and(|policy| policy.protected(self.helper, defaults).iter().any(|(glob, _)| may_be(glob)))
+        self.landing(step).protected(self.helper, defaults).iter().any(|(glob, _)| may_be(glob))
     }
 
     /// A path as short as it can be clearly said.

@@ -15,7 +15,7 @@ pub static STRAY: Rule = Rule {
         let Effect::Stage { strays, .. } = &step.effect else { return None };
         let named = strays.iter().map(|stray| format!("{} ({})", stray.path, stray.what));
         (!strays.is_empty()).then(|| {
-            objection(format!("stage {}", some_of(named, "strays")), "Add the files by name, or ignore these.")
+            objection(format!("stage {}", some_of(named, "strays")), "Ignore these, or stage the other files by name.")
         })?
     },
 };
@@ -29,7 +29,7 @@ pub static ALL: Rule = Rule {
     fires: &["git add -A", "git add .", "git add '*'"],
     silent: &["git add src/cart.py docs", "git add -u"],
     check: |step, _| {
-        matches!(step.effect, Effect::Stage { blanket: true, .. })
+        (matches!(step.effect, Effect::Stage { blanket: true, .. }) && !step.origin.variables.is_git_of_verb())
             .then(|| objection("stage everything", "Add the files by name."))?
     },
 };

@@ -1,6 +1,20 @@
-use super::{Rule, objection};
+use std::rc::Rc;
+
+use super::{Context, Rule, objection};
 use crate::Decision;
 use crate::effect::Effect;
+use crate::repo::Repo;
+use crate::{disk, places};
+
+/// The checkout that the agent must stay in: the one that it is pinned to, or else the linked worktree that it is in.
+fn own_checkout(context: &Context) -> Option<Rc<Repo>> {
+    let pinned = context
+        .world
+        .environment()
+        .path(places::PINNED_WORKTREE)
+        .and_then(|folder| context.world.repo_at(&disk::physical(folder)));
+    pinned.or_else(|| context.repo().filter(|own| own.is_linked()))
+}
 
 pub static ESCAPE: Rule = Rule {
     id: "worktree.escape",
@@ -8,19 +22,20 @@ pub static ESCAPE: Rule = Rule {
     is_machine_rule: false,
     summary: "From a linked worktree, another checkout of the same repository would be changed",
     explanation: "An agent in a worktree that follows an absolute path often lands in the main checkout, or in another \
-                  agent's. Reading there passes, and so does anything in a worktree that the same line has made.",
+                  agent's. Reading there passes, and so does anything in a worktree that the same line has made. An agent that \
+                  `warden start` has pinned to a checkout is held to it wherever it moves.",
     fires: &["echo x >> ../shop/README.md", "git -C ../shop commit -am x"],
     silent: &["echo x >> README.md", "cat ../shop/README.md", "git -C ../shop log"],
     check: |step, context| {
         let changed = match &step.effect {
             effect if let Some(path) = effect.changed_path() => {
-                context.repo().filter(|own| own.is_linked())?;
+                own_checkout(context)?;
                 step.world.repo_at(path).filter(|repo| repo.relative(path).is_some())?
             }
             Effect::ChangeCheckout(repo) => repo.clone(),
             _ => return None,
         };
-        let own = context.repo().filter(|own| own.is_linked() && own.common_dir == changed.common_dir)?;
+        let own = own_checkout(context).filter(|own| own.common_dir == changed.common_dir)?;
         (own.git_dir != changed.git_dir && changed.git_dir.is_dir()).then_some(())?;
         let harm = format!("change {}, another checkout of this repository", changed.root().display());
         objection(harm, "Make the change in your own worktree.")

@@ -194,6 +194,12 @@ impl Checkout {
         Some((remote, merge.strip_prefix("refs/heads/").unwrap_or(&merge).into()))
     }
 
+    /// The remote to which `warden push` sends the current branch.
+    pub fn push_remote(&self) -> String {
+        let keys = [format!("branch.{}.pushremote", self.branch().unwrap_or_default()), "remote.pushdefault".into()];
+        keys.iter().find_map(|key| self.config(key).pop()).unwrap_or_else(|| "origin".into())
+    }
+
     pub fn set_upstream(&mut self, branch: &str, remote: &str, there: &str) {
         self.set_config(&format!("branch.{branch}.remote"), Some(remote.into()));
         self.set_config(&format!("branch.{branch}.merge"), Some(format!("refs/heads/{there}")));

@@ -4,6 +4,7 @@
 
 mod checkout;
 mod commit;
+mod conventions;
 mod discard;
 mod dropped;
 mod files;
@@ -12,6 +13,7 @@ pub mod hidden;
 mod holders;
 mod revision;
 mod snapshot;
+mod variables;
 
 use std::cell::{Cell, RefCell};
 use std::collections::BTreeMap;
@@ -23,11 +25,14 @@ use rpds::RedBlackTreeMap as Map;
 
 pub use checkout::{Among, Checkout, Head, Stash};
 pub use commit::Commit;
+pub use conventions::{Check, Conventions};
 pub use discard::{Discard, Standing};
 pub use dropped::Dropped;
 pub use files::FileKind;
 pub use revision::Revision;
 pub use snapshot::{Content, Snapshot};
+
+pub use variables::Variables;
 
 use crate::Environment;
 use crate::repo::Repo;
@@ -35,6 +40,7 @@ use crate::repo::Repo;
 /// What every world of one judgement shares.
 struct Machine {
     environment: Arc<Environment>,
+    conventions: Rc<dyn Conventions>,
     repos: RefCell<BTreeMap<PathBuf, Option<Rc<Repo>>>>,
     hidden: RefCell<Vec<hidden::Hidden>>,
     care: Cell<Care>,
@@ -65,9 +71,10 @@ pub struct World {
 }
 
 impl World {
-    pub fn new(environment: Arc<Environment>) -> World {
+    pub fn new(environment: Arc<Environment>, conventions: Rc<dyn Conventions>) -> World {
         let machine = Machine {
             environment,
+            conventions,
             repos: RefCell::default(),
             hidden: RefCell::default(),
             care: Cell::new(Care::Trusting),
@@ -84,6 +91,10 @@ impl World {
 
     pub fn environment(&self) -> &Arc<Environment> {
         &self.machine.environment
+    }
+
+    pub fn conventions(&self) -> &dyn Conventions {
+        self.machine.conventions.as_ref()
     }
 
     /// The repository that holds `path`.

@@ -1,7 +1,9 @@
 //! A reader for each format of policy file.
 
 pub mod cadre;
+pub mod checks;
 pub mod guardrails;
+pub mod repowarden;
 pub mod warden;
 
 use super::document::{Document, Node};

@@ -35,6 +35,7 @@ pub const POLICY: &[Key] = &[
     ("custom", Shape::Records(CUSTOM), "Rules of your own. Each has one of command, write, read, regex and tool."),
     ("exceptions", Shape::Records(EXCEPTION), "Paths or branches on which a rule does not fire."),
     ("wrappers", Shape::Records(WRAPPER), "More programs that run the command which follows them."),
+    ("tickets", Shape::Record(TICKETS), "Settings of the `tickets` preset."),
     ("agent_runs_are_helpers", Shape::Flag, "In a person's file, false lets their own `claude --agent` runs be asked."),
     ("$schema", Shape::Text, "For editors."),
 ];
@@ -63,6 +64,11 @@ const WRAPPER: &[Key] = &[
     ("options", Shape::Texts, "Its options that take a value, such as --profile."),
     ("skip", Shape::Count, "How many operands come before the command that it runs."),
 ];
+const TICKETS: &[Key] = &[
+    ("tracked", Shape::Flag, "false lets branches be made, and files be written, with no ticket."),
+    ("label", Shape::Text, "The label that validates a ticket. By default, validé."),
+    ("base", Shape::Text, "The branch that tickets' branches start from. It is protected too."),
+];
 const MATCHERS: [&str; 5] = ["command", "write", "read", "regex", "tool"];
 
 pub fn read(layer: &mut Layer, text: &str, known: &[Known]) {
@@ -83,6 +89,15 @@ pub fn read(layer: &mut Layer, text: &str, known: &[Known]) {
         let names = patterns.iter().flat_map(|pattern| pattern.split([' ', ','])).filter(|name| !name.is_empty());
         layer.protected.get_or_insert_default().extend(names.map(|name| name.trim_start_matches("refs/heads/").into()));
     }
+    for node in under("tickets") {
+        fields(layer, node, "the ticket settings", TICKETS);
+        (layer.validated_label, layer.integration_branch) =
+            (optional_text(layer, node, "label"), optional_text(layer, node, "base"));
+        layer.also_protected.extend(layer.integration_branch.clone());
+        if node.get("tracked").and_then(|tracked| flag(layer, tracked)) == Some(false) {
+            layer.untrack_tickets();
+        }
+    }
     under("rules").for_each(|node| rules(layer, node, known));
     for node in under("custom").flat_map(Node::items) {
         let rule = custom(layer, node, known);
@@ -97,7 +112,7 @@ pub fn read(layer: &mut Layer, text: &str, known: &[Known]) {
         layer.wrappers.extend(wrapper);
     }
     for node in under("agent_runs_are_helpers") {
-        layer.agent_runs_are_helpers = layer.one_of(node, "value", &["true", "false"], |word| word) != Some(&"false");
+        layer.agent_runs_are_helpers = flag(layer, node) != Some(false);
         if layer.standing != Standing::Person {
             layer.mistake(
                 node.line,
@@ -114,6 +129,10 @@ fn fields<'n>(layer: &mut Layer, node: &'n Node, what: &str, keys: &[Key]) -> Ve
         .iter()
         .filter_map(|(key, value)| Some((layer.one_of(key, "key", keys, |key| key.0)?.0, value)))
         .collect()
+}
+
+fn flag(layer: &mut Layer, node: &Node) -> Option<bool> {
+    layer.one_of(node, "value", &[("true", true), ("false", false)], |choice| choice.0).map(|choice| choice.1)
 }
 
 fn decision(layer: &mut Layer, node: &Node) -> Option<Decision> {

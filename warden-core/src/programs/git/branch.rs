@@ -51,6 +51,9 @@ pub fn branch(git: &mut Git, options: &Options) -> Option<()> {
         [to, from] => ((*from).into(), *to),
         _ => return None,
     };
+    if checkout.branch_tip(to).is_none() {
+        git.announce_branch(&checkout, to);
+    }
     let renames_current = moves && checkout.branch().as_deref() == Some(&from);
     let commit = git.commit_named(&checkout, &from);
     let is_taken = checkout.branch_tip(to).is_some() && from != to && (!force || is_in_use(git, &checkout, to));

@@ -152,6 +152,11 @@ pub fn switch(git: &mut Git, options: &Options) -> Option<()> {
     let remote_branch = name.and_then(|name| guess(&before, name)).filter(|_| !options.is_off("guess"));
     let tracked = name.filter(|_| options.has("track")).and_then(|name| Some(name.split_once('/')?.1));
     let created = options.value("create").or(options.value("force-create")).or(options.value("orphan")).or(tracked);
+    if let Some(branch) =
+        created.filter(|branch| before.branch_tip(branch).is_none() && guess(&before, branch).is_none())
+    {
+        git.announce_branch(&before, branch);
+    }
     let named = match name {
         Some("-" | "@{-1}") => before.earlier_head(1)?,
         None | Some("HEAD" | "@") => before.head()?,

@@ -18,6 +18,7 @@ pub fn commit(git: &mut Git, options: &Options) -> Option<()> {
     }
     git.runs_hooks(options);
     git.announce_commit(false);
+    git.redirect_commit(options);
     let mut checkout = git.checkout()?;
     let specs = git.specs(&options.operands, options);
     let mut tree = checkout.index.clone();

@@ -100,6 +100,7 @@ pub fn merge(git: &mut Git, options: &Options) -> Option<()> {
     }
     let mut other = options.operand(0).unwrap_or("@{u}").to_owned();
     if git.name == "pull" {
+        git.redirect_sync(options);
         remote::fetch(git, options)?;
         other = options.operand(1).map_or_else(|| "@{u}".into(), |branch| format!("refs/remotes/{other}/{branch}"));
     }
@@ -148,6 +149,7 @@ pub fn rebase(git: &mut Git, options: &Options) -> Option<()> {
     }
     let mut checkout = git.checkout()?;
     git.change(&checkout);
+    git.redirect_sync(options);
     let name = options.value("onto").or(options.operand(0)).unwrap_or("@{u}");
     let onto = git.commit_named(&checkout, name);
     if let Some((branch, tip)) = options.operand(1).and_then(|branch| Some((branch, checkout.branch_tip(branch)?))) {

@@ -8,6 +8,7 @@ mod config;
 mod integrate;
 mod push;
 mod query;
+mod redirect;
 mod remote;
 mod reset;
 mod stage;
@@ -127,6 +128,10 @@ impl Git<'_, '_> {
 
     fn alias(&mut self) {
         let Some(text) = self.config(&Config::key(&format!("alias.{}", self.name))) else {
+            if self.name == "cc" {
+                let arguments = self.call.words_from(self.start + 1).to_vec();
+                return super::verbs::git_cc(self.call, self.cwd.clone(), &arguments);
+            }
             self.call.world.disturbed = true;
             return hooks::other_program(self.call);
         };
@@ -253,6 +258,10 @@ impl Git<'_, '_> {
         if let Some(old) = old.filter(|_| !name.starts_with("refs/remotes/")) {
             self.call.drop_commit(name, old, checkout);
         }
+    }
+
+    fn announce_branch(&mut self, checkout: &Checkout, name: &str) {
+        self.call.effect(Effect::CreateBranch { checkout: checkout.clone(), name: name.into() });
     }
 
     /// Reports a commit that is about to land on HEAD.

@@ -43,6 +43,9 @@ pub fn push(git: &mut Git, options: &Options) -> Option<()> {
     // The flags are judged even when nothing would move.
     updates.extend(updates.is_empty().then(|| Update { source: "HEAD".into(), target: String::new(), forced: false }));
     let forced = |update: &Update| !update.source.is_empty() && (update.forced || mirror || options.has("force"));
+    if let [only] = updates.as_slice() {
+        pusher.git.redirect_push(options, &pusher.remote, &only.source, &only.target, forced(only));
+    }
     let rejected: Vec<_> =
         updates.iter().map(|update| pusher.apply(update, forced(update), options).is_none()).collect();
     let forces = updates.iter().any(forced);

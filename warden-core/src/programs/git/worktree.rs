@@ -32,6 +32,11 @@ fn add(git: &mut Git, options: &Options, folder: &Path, start: Option<&str>) -> 
         }
         created => created,
     };
+    if let Some(name) = branch.filter(|name| {
+        parent.branch_tip(name).is_none() && parent.reference(&format!("refs/remotes/origin/{name}")).is_none()
+    }) {
+        git.announce_branch(&parent, name);
+    }
     let kept = branch.filter(|_| !options.has("B")).and_then(|branch| parent.branch_tip(branch));
     let commit = kept.or_else(|| git.commit_named(&parent, start.unwrap_or("HEAD"))).or_else(|| parent.tip())?;
     let mut made = git.call.world.plan_checkout(folder, Some(&parent.repo));

@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use rpds::RedBlackTreeMap as Map;
 
-use crate::world::hidden;
+use super::hidden;
 
 #[derive(Clone, Default)]
 pub struct Variables(Map<Rc<str>, Variable>);
@@ -17,6 +17,18 @@ struct Variable {
 }
 
 impl Variables {
+    /// Marks the git commands that a verb runs. No shell can set a name with a blank in it.
+    pub const GIT_OF_VERB: &str = "git of verb";
+    /// Marks the commands that `warden check` runs.
+    pub const CHECK_OF_VERB: &str = "check of verb";
+
+    pub fn is_git_of_verb(&self) -> bool {
+        self.get(Variables::GIT_OF_VERB).is_some()
+    }
+
+    pub fn is_in_verb(&self) -> bool {
+        self.is_git_of_verb() || self.get(Variables::CHECK_OF_VERB).is_some()
+    }
     pub fn get(&self, name: &str) -> Option<&[String]> {
         self.0.get(name)?.values.as_deref()
     }

@@ -1,0 +1,108 @@
+//! The warden verb that does the same job as a raw git command, where one does.
+
+use super::super::options::Options;
+use super::super::{Arg, render};
+use super::Git;
+use crate::effect::{Effect, Job};
+use crate::world::hidden;
+
+/// Options that change nothing about the job.
+const QUIET: &[&str] = &["quiet", "verbose", "q", "progress", "no-verify"];
+
+fn has_only(options: &Options, names: &[&str]) -> bool {
+    options.given.iter().all(|given| names.contains(&given.name.as_str()) || QUIET.contains(&given.name.as_str()))
+}
+
+impl Git<'_, '_> {
+    /// `program` and then `words`, aimed at the folder of this git command.
+    fn aimed(&self, program: &[&str], words: impl IntoIterator<Item = Arg>) -> Option<String> {
+        let folder = (self.cwd != self.call.cwd).then(|| ["-C".into(), Arg::from(self.cwd.to_string_lossy())]);
+        render(
+            &program
+                .iter()
+                .copied()
+                .map(Arg::from)
+                .chain(folder.into_iter().flatten())
+                .chain(words)
+                .collect::<Vec<_>>(),
+        )
+    }
+
+    pub(super) fn redirect_commit(&mut self, options: &Options) {
+        if options.has("amend") && options.is_off("edit") && has_only(options, &["amend", "edit", "all"]) {
+            return;
+        }
+        let is_plain = has_only(options, &["message", "file", "all", "only"])
+            && self.checkout().is_some_and(|checkout| checkout.operation().is_none());
+        let from_file = options
+            .value("file")
+            .map(|file| self.call.input(&[file.into()]))
+            .map(|text| self.call.world.with_files_read(&text));
+        let text = from_file.unwrap_or_else(|| options.values("message").collect::<Vec<_>>().join("\n\n"));
+        // A message that is not known yet is passed on as it was written.
+        let as_written = self.call.words.iter().find(|word| word.text == text && !hidden::is_known(&text)).cloned();
+        let message = as_written.unwrap_or_else(|| text.trim_end().into());
+        let message = (!text.is_empty()).then(|| ["-m".into(), message]).into_iter().flatten();
+        let commit = self.aimed(&["warden", "commit"], std::iter::once("--staged".into()).chain(message));
+        let stage = if options.has("all") {
+            self.aimed(&["git"], ["add", "-u"].map(Arg::from)).map(|add| add + " && ")
+        } else {
+            Some(String::new())
+        };
+        let instead = stage
+            .zip(commit)
+            .map(|(stage, commit)| stage + &commit)
+            .filter(|_| is_plain && options.operands.is_empty());
+        let repo = self.repo();
+        self.call.effect(Effect::Raw { job: Job::Commit, is_same: is_plain, instead, repo });
+    }
+
+    /// `target` is the one ref that the push updates, from `source`.
+    pub(super) fn redirect_push(
+        &mut self,
+        options: &Options,
+        remote: &str,
+        source: &str,
+        target: &str,
+        forced: bool,
+    ) -> Option<()> {
+        let checkout = self.checkout()?;
+        let branch = checkout.branch()?;
+        let is_own = |name: &str| name.strip_prefix("refs/heads/").unwrap_or(name) == branch;
+        let is_plain = has_only(options, &["set-upstream", "force", "force-with-lease", "force-if-includes"]);
+        (is_plain
+            && is_own(target)
+            && (is_own(source) || ["HEAD", "@"].contains(&source))
+            && remote == checkout.push_remote())
+        .then_some(())?;
+        let instead = self.aimed(
+            &["warden", "push"],
+            (forced || options.has("force-with-lease")).then(|| "--force-with-lease".into()),
+        );
+        let repo = self.repo();
+        self.call.effect(Effect::Raw { job: Job::Push, is_same: true, instead, repo });
+        Some(())
+    }
+
+    pub(super) fn redirect_sync(&mut self, options: &Options) -> Option<()> {
+        let checkout = self.checkout()?;
+        let upstream =
+            |branch: &str| checkout.upstream(branch).filter(|(remote, _)| remote == "origin").map(|(_, there)| there);
+        let own = checkout.branch()?;
+        let base = match (self.name.as_str(), options.texts().as_slice()) {
+            ("pull", [] | ["origin"]) | ("rebase", [] | ["@{u}"]) => {
+                upstream(&own).unwrap_or_else(|| self.call.world.conventions().base(&checkout.repo))
+            }
+            ("pull", ["origin", branch]) => (*branch).into(),
+            ("rebase", [name]) => name.strip_prefix("origin/").map(Into::into).or_else(|| upstream(name))?,
+            _ => return None,
+        };
+        let is_merge = options.is_off("rebase") || options.value("rebase").is_some_and(|how| how != "true");
+        (has_only(options, &["rebase", "ff-only", "autostash"]) && !is_merge && !base.contains(['~', '^', ':', '@']))
+            .then_some(())?;
+        let instead = self.aimed(&["warden", "sync"], ["--base".into(), base.into()]);
+        let repo = self.repo();
+        self.call.effect(Effect::Raw { job: Job::Sync, is_same: true, instead, repo });
+        Some(())
+    }
+}

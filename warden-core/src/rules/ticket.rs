@@ -1,0 +1,99 @@
+use super::{Objection, Rule, branch, objection};
+use crate::Decision;
+use crate::effect::Effect;
+use crate::forge::{STATUS_LABEL, Ticket, ticket_of};
+use crate::world::hidden;
+
+pub const ADVICE: &str = "Work on a ticket's branch: `warden ticket <n>`.";
+
+pub static EDIT: Rule = Rule {
+    id: "ticket.edit",
+    default: Decision::Allow,
+    is_machine_rule: false,
+    summary: "A file would be written off a ticket's branch",
+    explanation: "A ticket's branch is `<type>/<n>` or `<type>/<n>-<slug>`. Ignored files are exempt, and so is a rebase or a \
+                  bisect under way.",
+    fires: &["echo x >> README.md"],
+    silent: &["warden ticket 7 && echo x >> README.md", "echo x > scratch/notes.md"],
+    check: |step, _| {
+        let (checkout, path) = branch::edited(step)?;
+        let branch = checkout.branch().filter(|branch| ticket_of(branch).is_none() && hidden::is_known(branch))?;
+        objection(format!("change {path} on {branch}, which is no ticket's branch"), ADVICE)
+    },
+};
+
+pub static BRANCH: Rule = Rule {
+    id: "ticket.branch",
+    default: Decision::Allow,
+    is_machine_rule: false,
+    summary: "A branch would be made by hand",
+    explanation: "Branches come from tickets. Switching to one that exists here or on a remote passes.",
+    fires: &["git switch -c fix/totals", "git branch topic", "git worktree add -b topic ../topic"],
+    silent: &["git switch spike", "git branch --list", "warden ticket 7"],
+    check: |step, _| {
+        let Effect::CreateBranch { name, .. } = &step.effect else { return None };
+        let objection = objection(format!("make the branch {name} by hand"), ADVICE)
+            .filter(|_| !step.origin.variables.is_in_verb())?;
+        Some(Objection { instead: ticket_of(name).map(|(_, number)| format!("warden ticket {number}")), ..objection })
+    },
+};
+
+pub static FORGE: Rule = Rule {
+    id: "ticket.forge",
+    default: Decision::Allow,
+    is_machine_rule: false,
+    summary: "A `gh` command that is not a known read has no validated ticket",
+    explanation: "The ticket is named by the prefix `WARDEN_TICKET=<n>`, and must be open and labelled as validated. One that \
+                  cannot be read within five seconds is a refusal. An agent may never set that label, or a `statut:` one.",
+    fires: &[
+        "gh label create bug",
+        "gh frobnicate",
+        "WARDEN_TICKET=8 gh repo edit --description x",
+        "warden ticket label 8 validé",
+    ],
+    silent: &[
+        "WARDEN_TICKET=7 gh label create bug",
+        "gh pr checks 41",
+        "gh api repos/acme/shop",
+        "warden ticket label 8 bug",
+    ],
+    check: |step, context| {
+        const ADVICE: &str =
+            "Have a ticket validated (`warden ticket new <title>`), then prefix the command with `WARDEN_TICKET=<n>`.";
+        let validated = || {
+            [context.landing(step), context.own.clone()]
+                .iter()
+                .find_map(|policy| policy.validated_label())
+                .unwrap_or_else(|| "validé".into())
+        };
+        match &step.effect {
+            Effect::Label(labels) => {
+                let is_reserved = |label: &str| {
+                    label == validated().to_lowercase() || label.starts_with(STATUS_LABEL) || !hidden::is_known(label)
+                };
+                let label =
+                    labels.split(',').find(|label| is_reserved(&label.trim_matches([' ', '"']).to_lowercase()))?;
+                objection(
+                    format!("set the label {label}, which is a person's to set"),
+                    "Ask your user to validate the ticket.",
+                )
+            }
+            Effect::ForgeWrite { ticket: None, .. } => objection("change the forge with no ticket", ADVICE),
+            Effect::ForgeWrite { ticket: Some(number), repository } => {
+                let folder = if step.origin.cwd.is_dir() { &step.origin.cwd } else { context.cwd };
+                let lack = match Ticket::read(
+                    number,
+                    "state,labels",
+                    repository.as_deref(),
+                    folder,
+                    context.world.environment(),
+                ) {
+                    Ok(ticket) => ticket.lack(&validated())?,
+                    Err(cause) => format!("cannot be read ({cause})"),
+                };
+                objection(format!("change the forge under ticket {number}, which {lack}"), ADVICE)
+            }
+            _ => None,
+        }
+    },
+};

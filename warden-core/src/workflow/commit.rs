@@ -1,0 +1,163 @@
+use std::fs::{self, File};
+use std::io::{self, Seek, Write};
+use std::path::{Path, PathBuf};
+
+use serde::Serialize;
+
+use super::{OUTPUT_LINES, Result, VerbError, Workflow, last_lines, message, paths};
+
+/// What to commit, and how to word it.
+#[derive(Debug, Clone, Default)]
+pub struct CommitOptions {
+    /// Without one, a conventional message is made from the changed paths.
+    pub message: Option<String>,
+    /// Take the index as it is, and stage nothing.
+    pub staged: bool,
+    /// The conventional type, such as `fix`.
+    pub kind: Option<String>,
+    /// The conventional scope.
+    pub scope: Option<String>,
+    /// Text below the subject.
+    pub body: Option<String>,
+    /// The footer, in the place of the branch's ticket.
+    pub refs: Option<String>,
+    /// Mark the change as breaking.
+    pub breaking: bool,
+    /// Work out the files and the message, and commit nothing.
+    pub dry_run: bool,
+}
+
+/// What `commit` did.
+#[derive(Debug, Clone, Default, Serialize)]
+#[non_exhaustive]
+pub struct Committed {
+    /// False after a dry run, a hook's failure, or with nothing to commit.
+    pub committed: bool,
+    /// The current branch.
+    pub branch: String,
+    /// The new commit.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub sha: Option<String>,
+    /// The paths in the commit.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub files: Vec<String>,
+    /// The whole message.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub message: Option<String>,
+    /// Whether a hook refused the commit. The index is then as it was.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub hook_failed: bool,
+    /// The end of what the hook printed.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub hook_output: Option<String>,
+}
+
+/// A copy of the index under git's own lock, which takes the index's place only if it is kept.
+struct Draft {
+    index: PathBuf,
+    lock: Option<PathBuf>,
+}
+
+impl Draft {
+    fn new(git_dir: &Path) -> io::Result<Draft> {
+        let (index, lock) = (git_dir.join("index"), git_dir.join("index.lock"));
+        let mut copy = File::create_new(&lock)?;
+        let draft = Draft { index, lock: Some(lock) };
+        if draft.index.exists() {
+            let mut original = File::open(&draft.index)?;
+            io::copy(&mut original, &mut copy)?;
+            // git compares each file's time with the index's own, to know which entries it may trust.
+            copy.set_modified(original.metadata()?.modified()?)?;
+        }
+        Ok(draft)
+    }
+
+    fn keep(mut self) -> io::Result<()> {
+        self.lock.take().map_or(Ok(()), |lock| fs::rename(lock, &self.index))
+    }
+}
+
+impl Drop for Draft {
+    fn drop(&mut self) {
+        self.lock.iter().for_each(|lock| drop(fs::remove_file(lock)));
+    }
+}
+
+impl Workflow {
+    /// Stages the work tree and commits it. With `staged`, and under the `tickets` preset, takes the index as it is.
+    ///
+    /// # Errors
+    /// On a protected branch, in a conflict, where the policy denies it, or if git fails.
+    pub fn commit(&self, options: &CommitOptions) -> Result<Committed> {
+        let conflicts = self.conflicts()?;
+        if !conflicts.is_empty() {
+            return Err(VerbError::Refused(format!(
+                "these files are in conflict: {}. Resolve each and `git add` it.",
+                conflicts.join(", ")
+            )));
+        }
+        self.enforce(if options.staged { "warden commit --staged" } else { "warden commit" })?;
+        let branch = self.own_branch("commit")?;
+        let (git_dir, has_tickets, is_merge) = self.look(|checkout, conventions| {
+            (
+                checkout.repo.git_dir.clone(),
+                conventions.takes_index(&checkout.repo),
+                checkout.operation() == Some("merge"),
+            )
+        })?;
+        let failure = |cause: io::Error| {
+            VerbError::Failed(format!("{} cannot be written: {cause}", git_dir.join("index.lock").display()))
+        };
+        let draft = Draft::new(&git_dir).map_err(failure)?;
+        let git = |arguments: &[&str]| {
+            let mut git = self.command("git", arguments);
+            git.envs(draft.lock.iter().map(|lock| ("GIT_INDEX_FILE", lock)));
+            git
+        };
+        if !draft.index.exists() {
+            self.output(git(&["read-tree", "--empty"]))?;
+        }
+        if !options.staged && !has_tickets {
+            self.output(git(&["add", "--all"]))?;
+        }
+        let files = paths(&self.output(git(&["diff", "--cached", "--name-only", "--ignore-submodules=none", "-z"]))?);
+        if files.is_empty() && !is_merge {
+            return Ok(Committed { branch, ..Default::default() });
+        }
+        let prepared =
+            fs::read_to_string(git_dir.join("MERGE_MSG")).ok().filter(|_| is_merge && options.message.is_none());
+        let prepared =
+            prepared.map(|text| text.lines().filter(|line| !line.starts_with('#')).collect::<Vec<_>>().join("\n"));
+        let message = prepared.unwrap_or_else(|| message::compose(options, &branch, &files, has_tickets));
+        let result = Committed { branch, files, message: Some(message.clone()), ..Default::default() };
+        if options.dry_run {
+            return Ok(result);
+        }
+        let mut commit = git(&["commit", "--quiet", "--file=-"]);
+        commit.stdin(
+            as_file(&message).map_err(|cause| VerbError::Failed(format!("the message cannot be written: {cause}")))?,
+        );
+        let output = self.run(commit, Some(1 << 18))?;
+        let printed = last_lines(&output.stdout, OUTPUT_LINES);
+        match output.code {
+            Some(0) => draft.keep().map_err(failure)?,
+            // git's own failures, such as an unknown author or a signature that cannot be made, exit with 128.
+            Some(1) => {
+                return Ok(Committed {
+                    hook_failed: true,
+                    hook_output: Some(printed).filter(|text| !text.is_empty()),
+                    ..result
+                });
+            }
+            _ => return Err(VerbError::Failed(format!("git commit failed: {printed}"))),
+        }
+        Ok(Committed { committed: true, sha: Some(self.git(&["rev-parse", "HEAD"])?), ..result })
+    }
+}
+
+fn as_file(text: &str) -> io::Result<File> {
+    let mut file = tempfile::tempfile()?;
+    file.write_all(text.as_bytes())?;
+    file.rewind()?;
+    Ok(file)
+}
