@@ -95,7 +95,7 @@ fn opencode_is_answered_by_exit_code() {
 #[test]
 fn an_ordinary_line_starts_no_process() {
     let sandbox = Sandbox::new(&["feature", "dirty"]);
-    sandbox.run("mkdir ../bin && printf '#!/bin/sh\\n: > %s/ran\\n' \"$ROOT\" > ../bin/git && chmod +x ../bin/git");
+    sandbox.run("printf '#!/bin/sh\\n: > %s/ran\\n' \"$ROOT\" > ../bin/git && chmod +x ../bin/git");
     for line in ["ls", "git status", "git add -A && git commit -m x && git push", "git reset --hard"] {
         let mut explain = sandbox.command(env!("CARGO_BIN_EXE_warden"));
         assert_ne!(

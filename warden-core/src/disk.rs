@@ -63,3 +63,11 @@ pub fn physical(path: &Path) -> PathBuf {
 pub fn name(path: &Path) -> &str {
     path.file_name().and_then(|name| name.to_str()).unwrap_or_default()
 }
+
+/// `None` where files have none.
+pub fn permission_bits(path: &Path) -> Option<u32> {
+    #[cfg(unix)]
+    return fs::symlink_metadata(path).ok().map(|file| std::os::unix::fs::MetadataExt::mode(&file) & 0o7777);
+    #[cfg(not(unix))]
+    None
+}

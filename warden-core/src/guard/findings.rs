@@ -67,6 +67,15 @@ impl<'c> Judge<'c> {
                 let is_read = matches!(step.effect, Effect::Read { .. });
                 let is_new = seen.insert(key(finding.span, None))
                     && (!is_read || seen.insert(key(None, Some(draft.harm.clone()))));
+                // In a loop, one command has other words each time round, and no one `instead` fits them all.
+                let is_same_command = |kept: &&mut Finding| kept.rule == finding.rule && kept.span == finding.span;
+                if let Some(kept) = findings
+                    .iter_mut()
+                    .find(is_same_command)
+                    .filter(|kept| !is_new && !draft.candidates.iter().any(|line| kept.instead.as_ref() == Some(line)))
+                {
+                    (kept.instead, kept.advice) = (None, finding.advice.clone());
+                }
                 let is_like = |kept: &Finding| kept.rule == finding.rule && kept.decision == finding.decision;
                 if is_new && (findings.len() < FINDINGS_KEPT || !findings.iter().any(is_like)) {
                     // A new stash would renumber those that the line goes on to take.

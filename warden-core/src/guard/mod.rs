@@ -153,7 +153,14 @@ impl Guard {
             })
         });
         // The caller's thread may have a small stack, and an overflow cannot be caught.
-        stacker::maybe_grow(limits::STACK_BYTES, limits::STACK_BYTES, || catch_unwind(judge)).unwrap_or_else(|panic| {
+        // Asking how much is left reads /proc, which a program's main thread, with its 8 MiB, is spared.
+        let is_roomy = cfg!(all(unix, not(debug_assertions))) && std::thread::current().name() == Some("main");
+        let judged = if is_roomy {
+            catch_unwind(judge)
+        } else {
+            stacker::maybe_grow(limits::STACK_BYTES, limits::STACK_BYTES, || catch_unwind(judge))
+        };
+        judged.unwrap_or_else(|panic| {
             let cause = panic.downcast_ref::<String>().map(String::as_str).or(panic.downcast_ref::<&str>().copied());
             self.fault(&format!("warden failed: {}", cause.unwrap_or("a panic")), request)
         })

@@ -9,6 +9,8 @@ use crate::{limits, pattern};
 
 /// A variable of the environment with one of these in its name is left unknown, so that no message can quote it.
 const SECRET_NAMES: &[&str] = &["TOKEN", "SECRET", "KEY", "PASS", "AUTH", "CREDENTIAL", "URL", "DSN"];
+/// A variable with one of these words in its name holds the name of a commit.
+const COMMIT_NAMES: &[&str] = &["branch", "sha", "commit", "ref", "rev", "tag"];
 /// A longer value is not searched for a pattern to trim or replace.
 const TRIMMED_BYTES: usize = 1_024;
 
@@ -202,7 +204,9 @@ impl Walker<'_> {
             self.act(&Default::default(), Vec::new(), |call| call.effect(Effect::UseVariable(name.into())));
         }
         let is_list = matches!(form, Form::All) || name == "@" || name == "*";
-        let first = values.as_ref().map_or_else(hidden::unknown, |values| {
+        let is_commit = || name.split('_').any(|part| COMMIT_NAMES.iter().any(|word| part.eq_ignore_ascii_case(word)));
+        let unset = || if is_commit() { hidden::NAME } else { hidden::UNKNOWN }.into();
+        let first = values.as_ref().map_or_else(unset, |values| {
             if is_list { values.join(" ") } else { values.first().cloned().unwrap_or_default() }
         });
         let is_workable = hidden::is_known(&first) && first.len() <= TRIMMED_BYTES;

@@ -128,8 +128,9 @@ impl Walker<'_> {
                 let handled =
                     self.alternative(status != Status::Succeeds, !worked.expected, |walker| walker.command(command));
                 let leaves = handled.as_ref().is_none_or(|end| end.status == Status::Leaves);
-                status = self
-                    .choose((status != Status::Fails || leaves).then_some(worked).into_iter().chain(handled).collect());
+                let fails = status == Status::Fails;
+                status = self.choose((!fails || leaves).then_some(worked).into_iter().chain(handled).collect());
+                status = if fails && leaves { Status::Leaves } else { status };
                 continue;
             }
             let (undo, exited) = (self.undo.take(), self.exited);

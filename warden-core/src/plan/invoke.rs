@@ -173,7 +173,12 @@ impl Walker<'_> {
 
     fn quoted(&self, site: &Site) -> Option<String> {
         let text = &self.context.text;
-        let quoted = format!("`{}`", abridged(site.span?.of(&text.source)));
+        let own = site.span?.of(&text.source);
+        // A command that is all unknown text is better told by the one that runs it.
+        let quoted = format!(
+            "`{}`",
+            abridged(if own.starts_with(hidden::is_mark) { self.place(site.span?).of(self.line) } else { own })
+        );
         Some(text.file.iter().fold(quoted, |quoted, runner| format!("{quoted}, run by `{}`,", abridged(runner))))
     }
 
@@ -200,6 +205,12 @@ impl Walker<'_> {
         let kept =
             site.prefix.iter().flat_map(|prefix| prefix.0).filter(|set| !outcome.unset.contains(&set.name.as_str()));
         let command = kept.map(|set| set.span.of(source)).chain([command.as_str()]).collect::<Vec<_>>().join(" ");
+        // A heredoc lies outside the command's own words, so its text goes along as a here-string.
+        let fed =
+            self.context.stdin.as_ref().filter(|_| !self.context.piped && words.iter().any(|word| word.text == "-"));
+        let command = fed.iter().fold(command, |command, text| {
+            format!("{command} <<< {}", crate::shell::quote(text.trim_end_matches('\n')))
+        });
         let commands = outcome.saves.iter().cloned().chain([Some(command)]).collect::<Option<Vec<_>>>()?;
         Some(commands.join(" && ")).filter(|line| hidden::is_known(line))
     }

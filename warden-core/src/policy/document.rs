@@ -85,8 +85,9 @@ impl Open {
         if !self.is_map {
             return Node { line: self.line, value: Value::List(items.collect()) };
         }
-        let (merged, mut entries): (Vec<(Node, Node)>, Vec<_>) =
-            std::iter::from_fn(|| items.next().zip(items.next())).partition(|entry| entry.0.text() == Some("<<"));
+        let mut entries: Vec<_> = Vec::with_capacity(items.len() / 2);
+        entries.extend(std::iter::from_fn(|| items.next().zip(items.next())));
+        let merged: Vec<(Node, Node)> = entries.extract_if(.., |entry| entry.0.text() == Some("<<")).collect();
         for entry in merged.iter().flat_map(|(_, maps)| maps.items()).flat_map(|map| map.entries().unwrap_or_default())
         {
             entries.extend((!entries.iter().any(|own| own.0.text() == entry.0.text())).then(|| entry.clone()));
@@ -118,7 +119,7 @@ pub fn yaml(text: &str) -> Document {
                     is_map: matches!(event, Event::MappingStart(..)),
                     anchor,
                     start: count,
-                    items: Vec::new(),
+                    items: Vec::with_capacity(16),
                 });
                 continue;
             }
@@ -139,7 +140,9 @@ pub fn yaml(text: &str) -> Document {
         };
         count += 1;
         anchors.extend((anchor > 0).then(|| (anchor, (node.clone(), count - start))));
-        open.last_mut().into_iter().for_each(|parent| parent.items.push(node.clone()));
+        if let Some(parent) = open.last_mut() {
+            parent.items.push(node);
+        }
     }
     let outermost = open.into_iter().rev().reduce(|inner, mut outer| {
         outer.items.push(inner.close());

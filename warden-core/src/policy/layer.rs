@@ -101,7 +101,8 @@ impl Layer {
         name: impl Fn(&T) -> &str,
     ) -> Option<&'c T> {
         let given = self.text(node, what)?;
-        let found = choices.iter().find(|choice| name(choice).eq_ignore_ascii_case(given.trim()));
+        let trimmed = given.trim();
+        let found = choices.iter().find(|choice| name(choice).eq_ignore_ascii_case(trimmed));
         if found.is_none() {
             self.mistake(node.line, unknown(what, given, &choices.iter().map(name).collect::<Vec<_>>()));
         }

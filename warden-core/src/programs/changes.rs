@@ -6,6 +6,7 @@ use super::options::{Options, Style};
 use super::{Arg, Call};
 use crate::effect::{Effect, Exposure};
 use crate::repo::Pathspec;
+use crate::world::hidden::Hidden;
 use crate::world::{Among, Checkout, FileKind, hidden};
 use crate::{disk, kinds, patch};
 
@@ -20,6 +21,7 @@ impl Call<'_> {
         } else if path.starts_with("/dev/tcp") {
             self.expose(text, Exposure::Sent);
         } else if path != Path::new("/dev/null") {
+            self.world.rely_on_branch();
             self.effect(Effect::Write { path: path.into(), text: text.into() });
             return !path.starts_with("/dev") || path.starts_with("/dev/shm") || path.starts_with("/dev/fd");
         }
@@ -82,6 +84,28 @@ impl Call<'_> {
         self.print("");
     }
 
+    /// As [`Call::apply_patch`], for a text that may be git's own diff or archive from earlier on the line.
+    pub(super) fn apply_diff(&mut self, text: &str, folder: &Path, reverse: bool) {
+        let sides = self
+            .world
+            .all_behind(text)
+            .find_map(|hidden| if let Hidden::Patch { old, new } = hidden { Some((old, new)) } else { None });
+        let before = self.world.checkout_at(folder).filter(|checkout| checkout.repo.root() == folder);
+        let Some(((old, new), before)) = sides.zip(before) else {
+            self.apply_patch(text, folder);
+            self.world.disturbed = true;
+            return;
+        };
+        let (source, target) = (old.clone(), new.clone());
+        let work =
+            before.work.taking(if reverse { &old } else { &new }, move |path| source.get(path) != target.get(path));
+        if !reverse {
+            self.effect(Effect::Write { path: folder.into(), text: hidden::unknown() });
+        }
+        self.world.store(&Checkout { work, ..before.clone() });
+        self.discard(before, Pathspec::everything(), Among::Tracked, false);
+    }
+
     /// Applies a unified diff or an `apply_patch` envelope, with its paths taken from `folder`.
     pub fn apply_patch(&mut self, text: &str, folder: &Path) {
         for (name, change) in patch::files(&self.world.with_files_read(text)) {
@@ -126,7 +150,8 @@ pub fn tee(call: &mut Call) {
 }
 
 pub fn patch(call: &mut Call) {
-    let options = Options::parse(&call.words, 1, "i|input= d|directory= p|strip= o= r= F= dry-run", Style::Gnu);
+    let options =
+        Options::parse(&call.words, 1, "i|input= d|directory= p|strip= o= r= F= R|reverse dry-run", Style::Gnu);
     let text = match options.operand(0).filter(|_| call.program() == "apply_patch") {
         Some(envelope) => envelope.into(),
         None => {
@@ -134,7 +159,6 @@ pub fn patch(call: &mut Call) {
         }
     };
     if !options.has("dry-run") {
-        call.apply_patch(&text, &call.resolve(options.value("directory").unwrap_or(".")));
-        call.world.disturbed = true;
+        call.apply_diff(&text, &call.resolve(options.value("directory").unwrap_or(".")), options.has("reverse"));
     }
 }

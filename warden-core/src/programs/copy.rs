@@ -6,7 +6,7 @@ use super::options::{Options, Style};
 use super::{Arg, Call};
 use crate::effect::{Effect, Exposure};
 use crate::limits;
-use crate::world::hidden;
+use crate::world::hidden::{self, Hidden};
 
 /// `cp`, `install`, `mv` and `ln`.
 pub fn copy(call: &mut Call) {
@@ -23,7 +23,11 @@ pub fn copy(call: &mut Call) {
     let target_path = call.resolve(&target);
     let into_folder = !options.has("no-target-directory") && (call.world.is_folder(&target_path) || names.len() > 1);
     let is_missing = |name: &String| hidden::is_known(name) && !call.world.exists(&call.world.locate(call.cwd, name));
-    if program != "ln" && names.iter().all(is_missing) {
+    let needs_folder = target.ends_with('/') && program == "cp" && !options.has("recursive");
+    let folder = if needs_folder { Some(target_path.as_path()) } else { target_path.parent() };
+    let has_no_place =
+        program != "install" && folder.is_some_and(|folder| is_missing(&folder.to_string_lossy().into()));
+    if program != "ln" && (names.iter().all(is_missing) || has_no_place) {
         call.miss_files();
     }
     let spares = match program.as_str() {
@@ -100,6 +104,16 @@ pub fn sync(call: &mut Call) {
     let is_remote = |name: &str| name.split('/').next().is_some_and(|first| first.contains(':'));
     let Some(target) = names.pop().filter(|_| !options.has("dry-run")) else { return };
     call.world.disturbed = true;
+    for name in names.iter().filter(|name| is_remote(name) && !is_remote(&target)) {
+        let to = call.resolve(&target);
+        let to =
+            if call.world.is_folder(&to) { to.join(name.rsplit(['/', ':']).next().unwrap_or_default()) } else { to };
+        if call.world.is_folder(&to) {
+            call.effect(Effect::Write { path: to, text: hidden::unknown() })
+        } else {
+            call.replace(&to, &hidden::unknown())
+        }
+    }
     for name in names.iter().filter(|name| !is_remote(name)) {
         let (from, mut to) = (call.resolve(name), call.resolve(&target));
         if is_remote(&target) {
@@ -151,13 +165,25 @@ pub fn archive(call: &mut Call) {
     let options = Options::parse(
         &words,
         1,
-        if is_tar { "c|r|create f|file= C|directory= exclude= T= X=" } else { "x|exclude=" },
+        if is_tar { "c|r|create x|get|extract O|to-stdout f|file= C|directory= exclude= T= X=" } else { "x|exclude=" },
         Style::Exact,
     );
+    let folder = call.resolve(options.value("directory").unwrap_or("."));
     if is_tar && !options.has("create") {
+        if options.has("extract") && !options.has("to-stdout") {
+            let archive =
+                options.value("file").filter(|file| *file != "-").map(|file| call.world.text(&call.resolve(file)));
+            let own: String = archive
+                .as_deref()
+                .or(call.stdin)
+                .unwrap_or_default()
+                .matches(|mark| matches!(call.world.behind(mark), Some(Hidden::Patch { .. })))
+                .collect();
+            call.effect(Effect::Write { path: folder.clone(), text: hidden::unknown() });
+            call.apply_diff(&own, &folder, false);
+        }
         return super::unseen(call);
     }
-    let folder = call.resolve(options.value("directory").unwrap_or("."));
     let mut packed = String::new();
     for name in
         options.operands_from(usize::from(!is_tar)).iter().flat_map(|word| call.spread(word)).collect::<Vec<_>>()

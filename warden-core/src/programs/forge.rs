@@ -35,6 +35,7 @@ pub fn gh(call: &mut Call) {
     let words = options.texts();
     if let ["api", endpoint, ..] = words.as_slice() {
         api_writes = api(call, &options, endpoint);
+        call.print(hidden::DOWNLOAD);
     }
     super::tickets::note(call, &options, api_writes);
     match words.as_slice() {
@@ -46,10 +47,16 @@ pub fn gh(call: &mut Call) {
         ["pr", "review", ..] if is_set(&options, "approve") || options.has("a") => {
             act(call, ForgeAct::Review, "approve a pull request")
         }
-        ["pr", "checkout", request, ..] | ["co", request, ..] => {
+        ["pr", "checkout", request, ..] | ["co", request, ..] | ["issue", "develop", request, ..]
+            if words.get(1) != Some(&"develop") || call.has_word(&["-c", "--checkout"]) =>
+        {
             let Some(mut checkout) = call.world.checkout_at(call.cwd) else { return };
-            let branch =
-                options.value("body").or(options.value("branch")).map_or_else(|| format!("pull/{request}"), Into::into);
+            let named = call
+                .words
+                .iter()
+                .skip_while(|word| !["-b", "--branch", "-n", "--name"].contains(&word.text.as_str()))
+                .nth(1);
+            let branch = named.map_or_else(|| format!("pull/{request}"), |name| name.text.clone());
             checkout.set_ref(&format!("refs/heads/{branch}"), checkout.tip());
             checkout.set_head(Head::Branch(branch));
             call.world.store(&checkout);

@@ -95,7 +95,10 @@ struct Started {
 
 fn process_calls(code: &str, hash_comments: bool) -> Vec<Started> {
     let has_module = MODULES.iter().any(|module| code.contains(module));
-    if !has_module && !code.contains("$`") && !STARTERS.iter().any(|name| code.contains(name)) {
+    if !has_module
+        && !["$`", "rmtree", "rmSync"].iter().any(|mark| code.contains(mark))
+        && !STARTERS.iter().any(|name| code.contains(name))
+    {
         return Vec::new();
     }
     let tokens = tokens(code, hash_comments);
@@ -106,6 +109,9 @@ fn process_calls(code: &str, hash_comments: bool) -> Vec<Started> {
         match (token, after) {
             (Token::Name("$"), [Token::Text(line), ..]) => {
                 started.push(Started { words: vec![line.into()], cwd: None })
+            }
+            (Token::Name("rmtree" | "rmSync"), [Token::Sign('('), Token::Text(path), Token::Sign(')' | ','), ..]) => {
+                started.push(Started { words: ["rm", "-rf", "--", path].map(Arg::from).into(), cwd: None });
             }
             (Token::Name(name), [Token::Sign('('), inside @ ..])
                 if STARTERS.contains(name) || (has_module && COMMON_NAMES.contains(name)) =>

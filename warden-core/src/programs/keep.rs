@@ -70,7 +70,12 @@ impl Call<'_> {
         let (repo, committed) = (&checkout.repo, checkout.committed());
         let is_repository = |path: &BStr| repo.absolute(path).is_dir();
         let blocked = checkout.tip().is_none() || checkout.operation().is_some() || checkout.blocks_stash();
-        if blocked || lost.iter().any(|file| is_repository(file.path.as_ref())) {
+        // A stash would take an untracked folder away from under the command.
+        let is_in_untracked = || {
+            repo.relative(self.cwd)
+                .is_some_and(|folder| !folder.is_empty() && !checkout.tracks(&Pathspec::of([folder])))
+        };
+        if blocked || is_in_untracked() || lost.iter().any(|file| is_repository(file.path.as_ref())) {
             return None;
         }
         let git = self.git_in(repo);

@@ -9,6 +9,7 @@ use super::options::{Options, Style};
 use super::{Arg, Call};
 use crate::effect::Effect;
 use crate::repo::Pathspec;
+use crate::world::hidden::Hidden;
 use crate::world::{Among, Checkout, Snapshot, hidden};
 use crate::{pattern, places};
 
@@ -68,7 +69,9 @@ fn remove_operand(call: &mut Call, operand: &Arg, recursive: bool) -> bool {
     paths.retain(|path| recursive || !call.world.is_folder(path));
     let exists = paths.iter().any(|path| call.world.exists(path));
     // A list from `find` reaches as deep as a recursive removal does.
-    call.remove(&paths, recursive || listed);
+    let sweeps =
+        call.world.all_behind(&operand.text).any(|hidden| matches!(hidden, Hidden::Lines { sweeps: true, .. }));
+    call.remove_all(&paths, recursive || listed, sweeps.then_some(false));
     exists || unknown
 }
 
@@ -109,14 +112,14 @@ fn remove_unknown(call: &mut Call, name: &str, recursive: bool) {
 impl Call<'_> {
     /// Removes what one operand stands for. If none of it is tracked, the removal is deliberate.
     pub(super) fn remove(&mut self, paths: &[PathBuf], recursive: bool) {
-        self.remove_all(paths, recursive, false);
+        self.remove_all(paths, recursive, None);
     }
 
     pub fn remove_deliberately(&mut self, path: &Path) {
-        self.remove_all(&[path.into()], false, true);
+        self.remove_all(&[path.into()], false, Some(true));
     }
 
-    fn remove_all(&mut self, paths: &[PathBuf], recursive: bool, deliberate: bool) {
+    fn remove_all(&mut self, paths: &[PathBuf], recursive: bool, deliberate: Option<bool>) {
         let mut by_checkout: BTreeMap<PathBuf, (Checkout, Vec<BString>)> = BTreeMap::new();
         let mut note = |checkout: Checkout, relative| {
             by_checkout.entry(checkout.repo.git_dir.clone()).or_insert((checkout, Vec::new())).1.push(relative);
@@ -128,6 +131,15 @@ impl Call<'_> {
                 note(holder, relative);
             }
             self.checkouts_within(path).into_iter().for_each(|inner| note(inner, BString::default()));
+            // What the line has moved out of a work tree is still that work tree's.
+            let source = self.world.source(path).filter(|source| source != *path && !self.world.exists(source));
+            let former = source.and_then(|source| {
+                self.world
+                    .repo_at(&source)
+                    .filter(|repo| repo.relative(path).is_none())
+                    .and_then(|repo| Some((repo.relative(&source)?, repo)))
+            });
+            former.into_iter().for_each(|(relative, repo)| note(Checkout::on_disk(&repo), relative));
         }
         for path in paths {
             self.effect(Effect::Remove { path: path.clone(), recursive, contents: false });
@@ -138,7 +150,7 @@ impl Call<'_> {
                 self.world.store(&Checkout { work: Snapshot::empty(), ..before.clone() });
             }
             let scope = Pathspec::of(relatives);
-            let deliberate = deliberate || !before.tracks(&scope);
+            let deliberate = deliberate.unwrap_or_else(|| !before.tracks(&scope));
             self.discard(before, scope, Among::All, deliberate);
         }
     }

@@ -58,6 +58,11 @@ pub fn filter(call: &mut Call) -> bool {
         match prints {
             Prints::Whole => call.print(input),
             Prints::Lines if is_list(call, &input) => call.print(input),
+            Prints::Lines
+                if hidden::is_known(&input) && !input.trim().contains(char::is_whitespace) && !options.has("bytes") =>
+            {
+                call.print(input)
+            }
             _ => call.print_derived(&input),
         }
     }
@@ -89,7 +94,12 @@ pub fn grep(call: &mut Call) {
         !pattern.contains(".*")
             && !pattern.contains(".+")
             && pattern.starts_with('^')
-            && pattern.replace("^=", "").replace("#=", "").find('=').is_none_or(|_| pattern.ends_with('='))
+            && pattern
+                .replace("(?==)", "")
+                .replace("^=", "")
+                .replace("#=", "")
+                .find('=')
+                .is_none_or(|_| pattern.ends_with('='))
     };
     if options.has_any(&["quiet", "count", "files", "files-with-matches", "files-without-match"])
         || (options.has("only-matching") && patterns.iter().all(only_names))
@@ -106,9 +116,20 @@ pub fn grep(call: &mut Call) {
         inverted: options.has("invert-match"),
     };
     let mut files = options.operands_from(usize::from(!given)).to_vec();
-    if options.has("recursive") && !options.has_any(&["include", "exclude"]) {
+    let aimed: Vec<_> = options
+        .values("include")
+        .chain(options.values("glob"))
+        .filter(|glob| kinds::hints_at_secrets(glob) && !glob.starts_with('!'))
+        .collect();
+    if !aimed.is_empty() || (options.has("recursive") && !options.has_any(&["include", "exclude"])) {
         files.extend(files.is_empty().then(|| ".".into()));
-        let env_files: Vec<_> = files.iter().map(|folder| format!("{}/.env", folder.text)).collect();
+        let globs = if aimed.is_empty() { vec![".env"] } else { aimed };
+        let found = |(folder, glob): (&Arg, &&str)| {
+            let glob = glob.trim_start_matches("**/").trim_start_matches('*');
+            call.world.glob(call.cwd, &format!("{}/{glob}", crate::pattern::escape(&folder.text))).unwrap_or_default()
+        };
+        let env_files: Vec<_> =
+            files.iter().flat_map(|folder| globs.iter().map(move |glob| (folder, glob))).flat_map(found).collect();
         let shows = |text: String| {
             search.regex().is_some_and(|regex| text.lines().any(|line| regex.is_match(line) != search.inverted))
         };
@@ -164,7 +185,7 @@ impl Search {
 }
 
 /// A basic regular expression as an extended one: there, `\(` groups and `(` is itself.
-fn extended(basic: &str) -> String {
+pub fn extended(basic: &str) -> String {
     let mut regex = String::new();
     let mut chars = basic.chars();
     while let Some(c) = chars.next() {
@@ -208,6 +229,21 @@ pub fn sed(call: &mut Call) {
     if !scripts.any(masks_values) {
         let input = call.input(files);
         call.print_derived(&input);
+    }
+}
+
+/// `openssl`, which prints the key that it is given unless it is asked for the public half.
+pub fn openssl(call: &mut Call) {
+    let prints_key = ["rsa", "ec", "dsa", "pkey", "pkcs8", "pkcs12", "base64", "enc"].contains(&call.word(1));
+    let keeps_it_in =
+        call.has_word(&["-pubout", "-nokeys"]) || (call.has_word(&["-noout"]) && !call.has_word(&["-text"]));
+    match call.words.iter().skip_while(|word| word.text != "-in").nth(1).cloned().filter(|_| prints_key && !keeps_it_in)
+    {
+        Some(file) => {
+            let input = call.input(&[file]);
+            call.print_derived(&input);
+        }
+        None => super::unseen(call),
     }
 }
 

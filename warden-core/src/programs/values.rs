@@ -90,6 +90,9 @@ pub fn mktemp(call: &mut Call) {
 pub fn ls(call: &mut Call) {
     let options =
         Options::parse(&call.words, 1, "a|A|all d|directory l|long R|recursive I|ignore= w|width=", Style::Gnu);
+    if !options.operands.is_empty() && options.texts().into_iter().all(|name| call.world.exists(&call.resolve(name))) {
+        call.outcome.status = Status::Succeeds;
+    }
     if options.has_any(&["long", "recursive"]) {
         return;
     }
@@ -126,6 +129,15 @@ pub fn test(call: &mut Call) {
     let words = words.strip_suffix(&["]"]).or(words.strip_suffix(&["]]"])).unwrap_or(&words);
     let (negated, words) = words.strip_prefix(&["!"]).map_or((false, words), |rest| (true, rest));
     let holds = match *words {
+        [.., text]
+            if words.len() < 3
+                && !hidden::is_known(text)
+                && ["-z", "-n", text].contains(words.first().unwrap_or(&"")) =>
+        {
+            let has_text =
+                || call.world.with_files_read(text).contains(|c: char| !hidden::is_mark(c) && !c.is_whitespace());
+            call.world.finds(has_text).then(|| words.first() != Some(&"-z"))
+        }
         _ if !words.iter().all(|word| hidden::is_known(word)) => None,
         ["-e" | "-f" | "-d" | "-r" | "-s", path] => {
             // That a file is there is sure. One that is missing may yet be made by a program that warden cannot see into.

@@ -1,3 +1,5 @@
+use std::path::Path;
+
 use bstr::BString;
 
 use super::{Context, Rule, objection};
@@ -62,10 +64,14 @@ pub static COMMIT: Rule = Rule {
 pub fn edited(step: &Step) -> Option<(Checkout, BString)> {
     let path = step.effect.changed_path()?;
     let checkout = step.world.checkout_at(path).filter(|checkout| !is_midway(checkout))?;
-    let relative = checkout.repo.relative(path)?;
+    // A path that starts with an unknown word, such as `$TMPDIR/log`, is taken to lead elsewhere.
+    let is_elsewhere = |rest: &Path| rest.to_string_lossy().starts_with(hidden::is_mark);
+    let relative =
+        checkout.repo.relative(path).filter(|_| !path.strip_prefix(&step.origin.cwd).is_ok_and(is_elsewhere))?;
     let is_ignored = checkout.ignores(&[]).is_ignored(relative.as_ref(), step.world.is_folder(path));
     let is_nothing = matches!(step.effect, Effect::Remove { .. }) && !step.world.exists(path);
-    (!is_nothing && (!is_ignored || checkout.index.has(relative.as_ref()))).then_some((checkout, relative))
+    (!is_nothing && (!is_ignored || checkout.index.has(relative.as_ref())))
+        .then(|| (checkout, if relative.is_empty() { "the work tree".into() } else { relative }))
 }
 
 fn is_midway(checkout: &Checkout) -> bool {

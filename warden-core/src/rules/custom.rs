@@ -20,10 +20,14 @@ pub fn fires(matcher: &Matcher, step: &Step, policy: &Policy) -> bool {
                 || (!matches!(effect, Effect::Write { .. }) && step.world.is_folder(path) && patterns.iter().any(holds))
         }),
         (Matcher::Read(patterns), Effect::Read { path, .. }) => {
-            // A folder is read with all that is in it.
-            let paths =
-                [Some(path.clone()), step.world.source(path), step.world.is_folder(path).then(|| path.join("any"))];
-            paths.iter().flatten().any(|path| policy.covers(patterns, path))
+            // A folder is read with all that is in it, and a copy as its original.
+            let is_copy_of_one = || {
+                step.world.is_replaced(path)
+                    && step.world.source(path).is_some_and(|source| policy.covers(patterns, &source))
+            };
+            (policy.covers(patterns, &path.join("any"))
+                && (policy.covers(patterns, path) || step.world.is_folder(path)))
+                || is_copy_of_one()
         }
         (Matcher::PathMarker(marks), Effect::Read { path, .. }) => {
             marks.iter().any(|mark| path.to_string_lossy().contains(mark.trim_start_matches('~')))

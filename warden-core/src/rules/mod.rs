@@ -18,7 +18,7 @@ use std::path::Path;
 use std::rc::Rc;
 
 use crate::Decision;
-use crate::effect::Step;
+use crate::effect::{Effect, Step};
 use crate::pattern;
 use crate::policy::{Extent, Known, Policies, Policy};
 use crate::repo::Repo;
@@ -131,7 +131,11 @@ impl Context<'_> {
     /// The policy of the repository where the step lands, then the call's own if that is another.
     pub fn policies_for(&self, step: &Step) -> Vec<Rc<Policy>> {
         let extent = if step.effect.is_passive() { Extent::Basic } else { Extent::Whole };
-        let own = self.policies.of(self.repo().as_deref(), extent);
+        let own =
+            if extent == Extent::Basic { self.own.clone() } else { self.policies.of(self.repo().as_deref(), extent) };
+        if matches!(step.effect, Effect::Run { .. } | Effect::UseVariable(_)) && *step.origin.cwd == *self.cwd {
+            return vec![own];
+        }
         let landing =
             step.repo().map(|repo| self.policies.of(Some(&repo), extent)).filter(|policy| !Rc::ptr_eq(policy, &own));
         landing.into_iter().chain([own]).collect()

@@ -50,7 +50,7 @@ pub static FORCE: Rule = Rule {
             push.branch.as_ref().filter(|branch| hidden::is_known(branch)).map_or("the remote", String::as_str);
         objection(
             format!("force-push over whatever {target} holds"),
-            "Add a new commit and push without force, or ask your user.",
+            "Push a new commit or a new tag without force, or ask your user.",
         )
     },
 };

@@ -23,6 +23,9 @@ pub static DESTROY: Rule = Rule {
                 Some(part) => format!("remove {part}"),
                 None => format!("remove {}", repository_part(path, *contents, context)?),
             },
+            Effect::Move { from } if context.repo().is_some_and(|repo| repo.common_dir == *from) => {
+                "take this repository's history away".into()
+            }
             Effect::Move { from } => format!("move {}", machine_part(from, context)?),
             Effect::Permissions { path, recursive: true, .. } => {
                 format!("change permissions all through {}", machine_part(path, context)?)

@@ -16,12 +16,13 @@ pub static DISCARD: Rule = Rule {
     check: |step, _| {
         let Effect::Discard { discard, deliberate: false } = &step.effect else { return None };
         let lost = discard.lost();
-        let is_tracked = matches!(lost.first()?.standing, Standing::Edited | Standing::Staged);
+        let tracked = lost.iter().filter(|file| matches!(file.standing, Standing::Edited | Standing::Staged)).count();
         let files = some_of(lost.iter().map(|file| &file.path), "files");
-        let harm = if is_tracked {
-            format!("discard edits to {files}")
-        } else {
-            format!("destroy {files}, which git does not hold")
+        let harm = match tracked {
+            _ if lost.is_empty() => return None,
+            0 => format!("destroy {files}, which git does not hold"),
+            tracked if tracked == lost.len() => format!("discard edits to {files}"),
+            _ => format!("destroy uncommitted work in {files}"),
         };
         match step.guessed {
             true => {

@@ -53,6 +53,8 @@ pub struct Checkout {
     pub concluded: bool,
     /// Whether the line has staged files that may be untracked on disk.
     pub has_added: bool,
+    /// Whether the line has switched to a branch that was there before.
+    pub has_switched: bool,
     /// The files as the line's latest hard reset left them.
     pub last_reset: Option<Snapshot>,
     /// The line's own moves of HEAD, latest first.
@@ -64,7 +66,7 @@ pub struct Checkout {
 }
 
 impl Checkout {
-    pub(super) fn on_disk(repo: &Rc<Repo>) -> Checkout {
+    pub fn on_disk(repo: &Rc<Repo>) -> Checkout {
         Checkout {
             repo: repo.clone(),
             shared: Shared::default(),
@@ -72,6 +74,7 @@ impl Checkout {
             work: Snapshot::disk(repo),
             concluded: false,
             has_added: false,
+            has_switched: false,
             last_reset: None,
             heads: List::new(),
             left: List::new(),

@@ -196,7 +196,7 @@ impl World {
             Node::OnDisk(source) if !path.starts_with(work_dir) => {
                 vec![Hidden::File { path: source.clone(), whole: true }]
             }
-            Node::File(text) => self
+            Node::File(text) if !path.starts_with("/dev") => self
                 .all_behind(text)
                 .filter(|held| matches!(held, Hidden::Patch { .. }) || !path.starts_with(work_dir))
                 .collect(),

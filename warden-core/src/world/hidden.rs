@@ -14,6 +14,8 @@ pub const UNKNOWN: char = '\u{FDD0}';
 pub const DOWNLOAD: char = '\u{FDD1}';
 /// A file's text as git has it stored.
 pub const COMMITTED: char = '\u{FDD2}';
+/// The name of some commit or branch, and so no path.
+pub const NAME: char = '\u{FDD3}';
 const FIRST_DESCRIBED: u32 = 0xF_0000;
 
 type List = dyn Fn(&World) -> Option<Vec<String>>;
@@ -23,7 +25,8 @@ pub enum Hidden {
     /// A file's text, or something made from it.
     File { path: PathBuf, whole: bool },
     /// Lines that can be worked out at a cost, such as what `find` prints. They are listed only where they matter.
-    Lines { list: Rc<List>, may_name_secrets: bool },
+    /// A list that `sweeps` is of all the untracked files, so removing them is aimed at none.
+    Lines { list: Rc<List>, may_name_secrets: bool, sweeps: bool },
     /// A text that can be worked out at a cost, such as a file after an edit.
     Text(Rc<dyn Fn(&World) -> String>),
     /// The id of a commit that the line makes.
@@ -33,7 +36,7 @@ pub enum Hidden {
 }
 
 pub fn is_mark(c: char) -> bool {
-    (UNKNOWN..=COMMITTED).contains(&c) || u32::from(c) >= FIRST_DESCRIBED
+    (UNKNOWN..=NAME).contains(&c) || u32::from(c) >= FIRST_DESCRIBED
 }
 
 pub fn is_known(text: &str) -> bool {
@@ -63,7 +66,7 @@ impl World {
     }
 
     pub fn hide_lines(&self, may_name_secrets: bool, list: impl Fn(&World) -> Option<Vec<String>> + 'static) -> char {
-        self.hide(Hidden::Lines { list: Rc::new(list), may_name_secrets })
+        self.hide(Hidden::Lines { list: Rc::new(list), may_name_secrets, sweeps: false })
     }
 
     pub fn hide_text(&self, text: impl Fn(&World) -> String + 'static) -> char {
@@ -125,6 +128,8 @@ impl World {
             _ => None,
         };
         let files = input.chars().filter(|c| is_mark(*c)).filter_map(derived);
-        std::iter::once(if input.contains(DOWNLOAD) { DOWNLOAD } else { UNKNOWN }).chain(files).collect()
+        std::iter::once([DOWNLOAD, NAME].into_iter().find(|mark| input.contains(*mark)).unwrap_or(UNKNOWN))
+            .chain(files)
+            .collect()
     }
 }

@@ -178,6 +178,13 @@ impl World {
         }
     }
 
+    /// Notes that it matters here which branch is checked out, so that a switch must not have been taken on trust.
+    pub fn rely_on_branch(&self) {
+        if self.checkouts.values().any(|checkout| checkout.has_switched) {
+            self.take_care();
+        }
+    }
+
     /// Runs `work` on trust, leaving no trace in how the line itself is walked.
     pub fn on_trust<T>(&self, work: impl FnOnce() -> T) -> T {
         let care = self.machine.care.replace(Care::Trusting);

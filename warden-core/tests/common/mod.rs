@@ -69,7 +69,7 @@ impl Sandbox {
         vec![
             ("ROOT", self.root.display().to_string()),
             ("HOME", self.root.join("home").display().to_string()),
-            ("PATH", std::env::var("PATH").unwrap()),
+            ("PATH", format!("{}/bin:{}", self.root.display(), std::env::var("PATH").unwrap())),
             ("GIT_CONFIG_NOSYSTEM", "1".into()),
             ("GIT_EDITOR", "true".into()),
         ]

@@ -87,13 +87,7 @@ impl Contents {
         };
         let is_tracked =
             |operand: &str| self.all().any(|(_, place)| place.kind == "index" && covers(operand, &place.path));
-        let aims_at_it = |operand: &String| {
-            if operand == "untracked" {
-                !is_tracked(&lost.path)
-            } else {
-                covers(operand, &lost.path) && !is_tracked(operand)
-            }
-        };
+        let aims_at_it = |operand: &String| covers(operand, &lost.path) && !is_tracked(operand);
         let restages =
             ["git add", "commit -q -am", "commit -q -m x --"].iter().any(|command| line.text.contains(command));
         let was_unstashed = ["stash pop", "stash branch"].iter().any(|command| line.text.contains(command));

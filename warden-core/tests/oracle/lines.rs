@@ -127,7 +127,7 @@ pub fn generate(random: &mut Rng) -> Line {
             ["find", root, "-name", name, ..] => {
                 line.removed.push(format!("{root}/**/{}", name.trim_matches('\'')).replace("./", ""))
             }
-            ["git", "ls-files", "-o", .., "rm", "-f"] => line.removed.push("untracked".into()),
+
             _ => {}
         }
         line.text += &command;

@@ -24,7 +24,7 @@ pub fn checkout(git: &mut Git, options: &Options) -> Option<()> {
         Revision::Found(_) => true,
         // At its worst, an unknown word is a path.
         Revision::Unknown => {
-            hidden::is_known(name) || options.separator.is_some() || !name.starts_with(hidden::is_mark)
+            options.separator.is_some() || !name.starts_with(|c| hidden::is_mark(c) && c != hidden::NAME)
         }
         Revision::Missing => {
             let specs = [name.to_owned()];
@@ -211,9 +211,13 @@ pub fn switch(git: &mut Git, options: &Options) -> Option<()> {
             || busy()
             || (!stays && (before.has_conflict() || (!options.has("merge") && before.obstructs(&tree()))))
     }) {
+        // The rest of an `&&` chain is judged as if it had worked.
+        after.set_head(head);
+        git.call.world.store(&after);
         return None;
     } else if !stays {
         after.carry_to(&tree());
+        after.has_switched = true;
     }
     after.set_head(head);
     let replaced = created.and_then(|branch| Some((format!("refs/heads/{branch}"), before.branch_tip(branch)?)));
@@ -230,11 +234,8 @@ pub fn switch(git: &mut Git, options: &Options) -> Option<()> {
         after.concluded |= before.operation() != Some("rebase");
         git.overwrite(&before, &after, Pathspec::everything());
         git.reset_submodules(options, &before, &Pathspec::everything());
-    } else if !stays && let Some(scope) = overwritten_secrets(&before, &tree()) {
-        let target = tree();
-        let chosen = scope.clone();
-        after.work = after.work.taking(&target, move |path| chosen.matches(path));
-        git.overwrite(&before, &after, scope);
+    } else if !stays {
+        git.arrive(&before, &mut after, &tree());
     } else {
         git.change(&after);
     }
@@ -244,14 +245,6 @@ pub fn switch(git: &mut Git, options: &Options) -> Option<()> {
         git.call.drop_commit(&name, old, &after);
     }
     Some(())
-}
-
-/// git overwrites an ignored file without a word when the other branch tracks one of that name.
-fn overwritten_secrets(checkout: &Checkout, tree: &Snapshot) -> Option<Pathspec> {
-    let at_risk =
-        |name: &&BStr| tree.has(name) && !checkout.index.has(name) && checkout.ignores(&[]).is_ignored(name, false);
-    let names: Vec<_> = [".env", ".env.local"].into_iter().map(BStr::new).filter(at_risk).map(Into::into).collect();
-    (!names.is_empty()).then(|| Pathspec::of(names))
 }
 
 /// The remote-tracking branch from which git would make a missing branch of this name.
@@ -273,6 +266,22 @@ fn pretend(git: &mut Git, mut checkout: Checkout, branch: &str, may_work: bool) 
 }
 
 impl Git<'_, '_> {
+    /// As [`Git::change`], for a move to `tree`. git overwrites an ignored file without a word if `tree` has one of that name.
+    pub(super) fn arrive(&mut self, before: &Checkout, after: &mut Checkout, tree: &Snapshot) {
+        let at_risk = |name: &&BStr| {
+            before.repo.absolute(name).exists()
+                && tree.has(name)
+                && !before.index.has(name)
+                && before.ignores(&[]).is_ignored(name, false)
+        };
+        let scope = Pathspec::of([".env", ".env.local"].into_iter().map(BStr::new).filter(at_risk).map(Into::into));
+        if scope.roots().is_empty() {
+            return self.change(after);
+        }
+        let chosen = scope.clone();
+        after.work = after.work.taking(tree, move |path| chosen.matches(path));
+        self.overwrite(before, after, scope);
+    }
     /// Whether each pathspec matches a file in the index or in `tree`. If one does not, git does nothing at all.
     pub(super) fn each_matches(&self, checkout: &Checkout, specs: &[String], tree: Option<&Snapshot>) -> bool {
         specs.iter().all(|spec| {

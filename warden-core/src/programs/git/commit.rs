@@ -19,6 +19,7 @@ pub fn commit(git: &mut Git, options: &Options) -> Option<()> {
     git.runs_hooks(options);
     git.announce_commit(false);
     git.redirect_commit(options);
+    (options.value("message") != Some("") || options.has("allow-empty-message")).then_some(())?;
     let mut checkout = git.checkout()?;
     let specs = git.specs(&options.operands, options);
     let mut tree = checkout.index.clone();

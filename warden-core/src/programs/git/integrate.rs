@@ -132,9 +132,9 @@ pub fn merge(git: &mut Git, options: &Options) -> Option<()> {
     let mut after = checkout.clone();
     after.carry_to(&tree);
     if !options.has("squash") && (forwards || !options.is_off("commit")) {
-        after.set_tip(if forwards { other } else { Commit::planned([tip, other], tree) });
+        after.set_tip(if forwards { other } else { Commit::planned([tip, other], tree.clone()) });
     }
-    git.change(&after);
+    git.arrive(&checkout, &mut after, &tree);
     Some(())
 }
 

@@ -30,9 +30,12 @@ use crate::world::{Among, Checkout, Commit, Head, hidden};
 type Subcommand = fn(&mut Git, &Options) -> Option<()>;
 
 /// Commands that change nothing that warden guards. git lets no alias stand in for one.
-const HARMLESS: &str = "log status blame describe shortlog grep rev-list ls-tree ls-remote merge-base name-rev help version \
-                        check-ignore count-objects diff-tree for-each-ref format-patch fsck gc notes range-diff show-ref \
-                        whatchanged cherry archive bundle hash-object lfs var prune repack maintenance";
+const HARMLESS: &str = "log blame shortlog grep ls-tree help version check-ignore count-objects diff-tree format-patch fsck gc \
+                        notes range-diff whatchanged cherry bundle hash-object lfs var prune repack maintenance";
+
+/// Commands whose output, where a line goes on to use it, is the name of a commit.
+const NAMING: &[&str] =
+    &["log", "describe", "rev-list", "merge-base", "name-rev", "for-each-ref", "show-ref", "ls-remote"];
 
 fn subcommand(name: &str) -> Option<(&'static str, Subcommand)> {
     Some(match name {
@@ -71,7 +74,9 @@ fn subcommand(name: &str) -> Option<(&'static str, Subcommand)> {
         "clone" | "init" => (worktree::CLONE, worktree::create),
         "bisect" => ("", worktree::bisect),
         "rev-parse" => ("", query::rev_parse),
-        "diff" => ("cached|staged diff-filter=? U=? S= G=", query::diff),
+        "status" => ("u|untracked-files=? s|short|porcelain=? b|branch", query::status),
+        "archive" => ("o|output= prefix= format= remote=", query::archive),
+        "diff" | "diff-index" | "diff-files" => ("cached|staged diff-filter=? U=? S= G=", query::diff),
         "ls-files" => ("m|modified o|others d|deleted i|ignored c|cached x|exclude=", query::ls_files),
         "show" | "cat-file" => ("", query::show),
         _ => return None,
@@ -96,6 +101,9 @@ pub fn run(call: &mut Call) {
     let global = Options::parse(&call.words, 1, table, Style::Leading);
     let Some(&start) = global.positions.first().filter(|_| !global.has_any(&["help", "version"])) else { return };
     let name = call.word(start).to_owned();
+    if NAMING.contains(&name.as_str()) && !call.has_word(&["--name-only"]) {
+        return call.print(hidden::NAME);
+    }
     if HARMLESS.split_whitespace().any(|harmless| harmless == name) {
         return;
     }
@@ -104,7 +112,10 @@ pub fn run(call: &mut Call) {
     let mut git = Git { call, name, start, cwd, global, overrides, repo: OnceCell::new() };
     let Some((table, read)) = subcommand(&git.name) else { return git.alias() };
     let style = if git.name == "bisect" || git.call.has_word(&["foreach"]) { Style::Leading } else { Style::Gnu };
-    if !["diff", "ls-files", "show", "rev-parse", "commit"].contains(&git.name.as_str()) {
+    if ["rev-parse", "symbolic-ref", "tag", "branch", "remote"].contains(&git.name.as_str()) {
+        git.call.print(hidden::NAME);
+    }
+    if !["status", "diff", "ls-files", "show", "rev-parse", "commit"].contains(&git.name.as_str()) {
         git.spread_lists();
     }
     let options = Options::parse(&git.call.words, start + 1, table, style);
@@ -267,6 +278,7 @@ impl Git<'_, '_> {
     /// Reports a commit that is about to land on HEAD.
     fn announce_commit(&mut self, from_upstream: bool) {
         if let Some(checkout) = self.checkout() {
+            self.call.world.rely_on_branch();
             self.call.effect(Effect::Commit { checkout, from_upstream });
         }
     }

@@ -33,6 +33,7 @@ pub fn push(git: &mut Git, options: &Options) -> Option<()> {
     let mut words = git.slots();
     let skips_hooks = git.check_hooks(options, &mut words);
     let checkout = git.checkout();
+    git.call.world.rely_on_branch();
     let branch = checkout.as_ref().and_then(Checkout::branch).unwrap_or_default();
     let keys = [format!("branch.{branch}.pushremote"), "remote.pushdefault".into(), format!("branch.{branch}.remote")];
     let remote = options.operand(0).or(options.value("repo")).map(String::from);

@@ -1,5 +1,7 @@
 //! Read-only commands whose output a line may go on to use. None reads the repository until that happens.
 
+use std::rc::Rc;
+
 use bstr::BString;
 
 use super::super::options::Options;
@@ -42,11 +44,13 @@ pub fn rev_parse(git: &mut Git, options: &Options) -> Option<()> {
 fn print_paths(
     git: &mut Git,
     from_top: bool,
+    sweeps: bool,
     specs: Vec<String>,
     list: impl Fn(&World, &Checkout, &Pathspec) -> Option<Vec<BString>> + 'static,
 ) {
     let cwd = git.cwd.clone();
-    git.call.print(git.call.world.hide_lines(specs.iter().any(|spec| kinds::hints_at_secrets(spec)), move |world| {
+    let may_name_secrets = specs.iter().any(|spec| kinds::hints_at_secrets(spec));
+    let list = Rc::new(move |world: &World| {
         let checkout = world.checkout_at(&cwd)?;
         specs.iter().all(|spec| hidden::is_known(spec)).then_some(())?;
         let scope = if from_top && specs.is_empty() {
@@ -63,7 +67,8 @@ fn print_paths(
                 .map(ToString::to_string)
                 .collect(),
         )
-    }));
+    });
+    git.call.print(git.call.world.hide(Hidden::Lines { list, may_name_secrets, sweeps }));
 }
 
 /// The two sides that `git diff` compares, for its plain forms.
@@ -84,7 +89,8 @@ pub fn diff(git: &mut Git, options: &Options) -> Option<()> {
         git.call.print_derived(&text);
         return Some(());
     }
-    if !git.call.captured {
+    let is_test = options.has_any(&["quiet", "exit-code"]);
+    if !git.call.captured && !is_test {
         return Some(());
     }
     let is_path = |name: &str| git.call.world.exists(&git.cwd.join(name));
@@ -95,9 +101,18 @@ pub fn diff(git: &mut Git, options: &Options) -> Option<()> {
     if commits > 1 {
         return Some(());
     }
+    if is_test {
+        let checkout = git.checkout()?;
+        let scope = if specs.is_empty() { Pathspec::everything() } else { git.scope(&checkout.repo, &specs) };
+        let differs = || {
+            sides(&checkout, git.call.world, staged, commit.as_deref())
+                .is_some_and(|(old, new)| !checkout.differences(&old, &new, &scope).is_empty())
+        };
+        return (!git.call.world.finds(differs)).then_some(());
+    }
     if options.has("name-only") {
         let filter = options.value("diff-filter").map(String::from);
-        print_paths(git, !options.has("relative"), specs, move |world, checkout, scope| {
+        print_paths(git, !options.has("relative"), false, specs, move |world, checkout, scope| {
             let (old, new) = sides(checkout, world, staged, commit.as_deref())?;
             let mut paths = checkout.differences(&old, &new, scope);
             match filter.as_deref() {
@@ -121,12 +136,43 @@ pub fn diff(git: &mut Git, options: &Options) -> Option<()> {
     Some(())
 }
 
+/// Prints text that is known only where `git status --porcelain` would print some.
+pub fn status(git: &mut Git, options: &Options) -> Option<()> {
+    if git.call.captured && options.has("porcelain") && !options.has("branch") && options.operands.is_empty() {
+        let (cwd, with_untracked) = (git.cwd.clone(), options.value("untracked-files") != Some("no"));
+        let has_changes = move |checkout: Checkout| {
+            let (everything, ignores) = (Pathspec::everything(), checkout.ignores(&[]));
+            checkout.is_dirty(&everything)
+                || (with_untracked
+                    && checkout.untracked(&everything).iter().any(|path| !ignores.is_ignored(path.as_ref(), false)))
+        };
+        git.call.print(git.call.world.hide_text(move |world| {
+            if world.checkout_at(&cwd).is_some_and(has_changes) { "changes".into() } else { hidden::unknown() }
+        }));
+    }
+    Some(())
+}
+
+/// An archive is a diff from nothing.
+pub fn archive(git: &mut Git, options: &Options) -> Option<()> {
+    if git.call.captured && !options.has_any(&["prefix", "remote", "output"]) {
+        let checkout = git.checkout()?;
+        let tree = git.commit_named(&checkout, options.operand(0)?)?.tree(&checkout.repo);
+        let specs = git.specs(options.operands_from(1), options);
+        let scope = git.scope(&checkout.repo, &specs);
+        let new = Snapshot::empty().taking(&tree, move |path| scope.matches(path));
+        git.call.print(git.call.world.hide(Hidden::Patch { old: Snapshot::empty(), new }));
+    }
+    Some(())
+}
+
 pub fn ls_files(git: &mut Git, options: &Options) -> Option<()> {
     let [others, modified, deleted, ignored, standard] =
         ["others", "modified", "deleted", "ignored", "exclude-standard"].map(|name| options.has(name));
     print_paths(
         git,
         options.has("full-name"),
+        others && options.operands.is_empty(),
         options.texts().into_iter().map(Into::into).collect(),
         move |_, checkout, scope| {
             let ignores = checkout.ignores(&[]);

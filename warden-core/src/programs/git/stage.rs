@@ -10,7 +10,6 @@ use super::super::options::Options;
 use super::Git;
 use crate::effect::{Effect, Stray};
 use crate::repo::{self, Pathspec};
-use crate::world::hidden::Hidden;
 use crate::world::{Among, Checkout, Content, FileKind, Snapshot};
 use crate::{disk, kinds, pattern};
 
@@ -218,25 +217,11 @@ pub fn apply(git: &mut Git, options: &Options) -> Option<()> {
     }
     let before = git.checkout()?;
     let text = git.call.input(&options.operands);
-    let own_diff = git
-        .call
-        .world
-        .all_behind(&text)
-        .find_map(|hidden| if let Hidden::Patch { old, new } = hidden { Some((old, new)) } else { None });
-    match own_diff {
-        Some((old, new)) if !options.has("cached") => {
-            let (mut after, source, target) = (before.clone(), old.clone(), new.clone());
-            let changed = move |path: &BStr| source.get(path) != target.get(path);
-            after.work = before.work.taking(if options.has("reverse") { &old } else { &new }, changed);
-            git.overwrite(&before, &after, Pathspec::everything());
-        }
-        _ => {
-            git.change(&before);
-            git.call.world.disturbed = true;
-            if !options.has("cached") {
-                git.call.apply_patch(&text, before.repo.root());
-            }
-        }
+    git.change(&before);
+    if options.has("cached") {
+        git.call.world.disturbed = true;
+    } else {
+        git.call.apply_diff(&text, before.repo.root(), options.has("reverse"));
     }
     Some(())
 }

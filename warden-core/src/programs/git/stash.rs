@@ -47,6 +47,11 @@ pub fn stash(git: &mut Git, options: &Options) -> Option<()> {
         }
         Some(verb @ ("apply" | "pop" | "branch")) => {
             let name = options.operand(if verb == "branch" { 2 } else { 1 });
+            // If an earlier `git stash` on the line had nothing to save, this takes an older one.
+            if checkout.stashes().len() > 1 && checkout.stashes().iter().any(|stash| stash.branch != checkout.branch())
+            {
+                git.call.world.take_care();
+            }
             let listed = position(name).and_then(|position| checkout.stashes().into_iter().nth(position));
             let commit = listed.map(|stash| stash.commit).or_else(|| git.commit_named(&checkout, name?))?;
             if verb == "branch" {
@@ -108,7 +113,7 @@ fn push(git: &mut Git, options: &Options, before: Checkout, specs: &[String]) ->
     (!world.finds(|| before.blocks_stash() || unmatched() || (with_untracked && options.has("staged"))))
         .then_some(())?;
     let has_loose = || with_untracked && before.untracked(&scope).iter().any(|path| is_loose(path.as_ref()));
-    let is_empty = || !before.is_dirty(&scope) && !has_loose();
+    let is_empty = || !world.disturbed && !before.is_dirty(&scope) && !has_loose();
     if world.finds(is_empty) {
         return Some(());
     }
