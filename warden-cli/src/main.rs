@@ -6,12 +6,14 @@ use std::io::{self, Write};
 use std::process::ExitCode;
 
 use clap::Parser;
-use commands::{explain, hook, policy, replay, rules};
+use commands::{explain, hook, policy, replay, rules, setup};
 
 /// A guard for AI coding agents. It judges a tool call by what it would do to this repository.
 #[derive(Parser)]
 #[command(name = "warden", version)]
 enum Command {
+    #[command(flatten)]
+    Setup(setup::Setup),
     Hook(hook::Hook),
     Explain(explain::Explain),
     Rules(rules::Rules),
@@ -31,6 +33,7 @@ fn main() -> ExitCode {
     };
     let out = &mut io::stdout().lock();
     let result = match command {
+        Ok(Command::Setup(setup)) => setup.run(out),
         Ok(Command::Hook(hook)) => hook.run(out),
         Ok(Command::Explain(explain)) => explain.run(out),
         Ok(Command::Rules(rules)) => rules.run(out),

@@ -45,6 +45,9 @@ mod guard;
 
 mod hosts;
 
+#[cfg(feature = "wiring")]
+pub mod wiring;
+
 pub use environment::Environment;
 pub use guard::{Explanation, Guard};
 pub use hosts::{Answer, Format};

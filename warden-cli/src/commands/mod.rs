@@ -5,6 +5,7 @@ pub mod hook;
 pub mod policy;
 pub mod replay;
 pub mod rules;
+pub mod setup;
 
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
