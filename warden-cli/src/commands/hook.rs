@@ -5,9 +5,12 @@ use warden_core::{Format, Guard, MAX_EVENT_BYTES};
 /// Judge one event from an agent on stdin, and answer in the agent's own dialect
 #[derive(clap::Args, Default)]
 pub struct Hook {
-    /// claude, or opencode: `{tool, args, cwd}` in, exit code 0 or 2 out
+    /// claude, codex, gemini, copilot, cursor, pi, or opencode: `{tool, args, cwd}` in, exit code 0 or 2 out
     #[arg(long, default_value = "claude")]
     format: Format,
+    /// Say nothing of the conventions at an agent's start
+    #[arg(long)]
+    no_hint: bool,
 }
 
 impl Hook {
@@ -17,7 +20,8 @@ impl Hook {
         let mut event = Vec::with_capacity(4096);
         // What was read before an error is then judged as an unreadable event: exiting would let the call through.
         let _ = io::stdin().lock().take(MAX_EVENT_BYTES as u64 + 1).read_to_end(&mut event);
-        let answer = Guard::new().answer(&event, self.format);
+        let answer = if self.no_hint { Guard::answer_without_hint } else { Guard::answer };
+        let answer = answer(&Guard::new(), &event, self.format);
         out.write_all(answer.stdout.as_bytes())?;
         let _ = io::stderr().write_all(answer.stderr.as_bytes());
         Ok(answer.exit_code)

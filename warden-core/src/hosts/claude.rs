@@ -1,30 +1,55 @@
-//! Claude Code.
+//! Claude Code, and Copilot CLI when it runs Claude's hooks.
 
 use serde_json::{Value, json};
 
-use super::Answer;
-use crate::{Decision, Request, RequestError, Verdict};
+use super::{Answer, Event, Host, Moment};
+use crate::{Decision, Verdict};
 
-/// `None` for an event that comes before no tool call.
-pub fn request(event: Value) -> Result<Option<Request>, RequestError> {
-    match event.get("hook_event_name").and_then(Value::as_str) {
-        None | Some("PreToolUse") => super::tool_call(event, "tool_name", "tool_input").map(Some),
-        Some(_) => Ok(None),
+pub struct Claude;
+
+impl Host for Claude {
+    fn moment(&self, event: &Event) -> Moment {
+        match event.name() {
+            None | Some("PreToolUse") => Moment::BeforeTool,
+            Some("SessionStart") => Moment::Start,
+            Some(_) => Moment::Other,
+        }
+    }
+
+    /// With nobody there, an ask is refused in every permission mode.
+    fn can_ask(&self, _: &Event) -> bool {
+        true
+    }
+
+    fn answer(&self, _: &Event, verdict: &Verdict) -> Answer {
+        if verdict.decision == Decision::Allow {
+            return no_objection(verdict);
+        }
+        let mut answer = objection(verdict);
+        if !verdict.warnings.is_empty() {
+            answer["systemMessage"] = verdict.warnings.join("\n").into();
+        }
+        Answer::json(&answer)
+    }
+
+    fn greet(&self, hint: &str) -> Answer {
+        Answer::json(&json!({"hookSpecificOutput": {"hookEventName": "SessionStart", "additionalContext": hint}}))
     }
 }
 
 /// An explicit allow would skip the person's own prompt, so an allow carries at most a warning.
-pub fn answer(verdict: &Verdict) -> Answer {
-    let mut answer = match verdict.decision {
-        Decision::Allow => json!({"systemMessage": verdict.message}),
-        decision => json!({"hookSpecificOutput": {
-            "hookEventName": "PreToolUse",
-            "permissionDecision": decision,
-            "permissionDecisionReason": verdict.message,
-        }}),
-    };
-    if verdict.decision != Decision::Allow && !verdict.warnings.is_empty() {
-        answer["systemMessage"] = verdict.warnings.join("\n").into();
+pub fn no_objection(verdict: &Verdict) -> Answer {
+    if verdict.message.is_empty() {
+        Answer::default()
+    } else {
+        Answer::json(&json!({"systemMessage": verdict.message}))
     }
-    Answer { stdout: format!("{answer}\n"), ..Answer::default() }
+}
+
+pub fn objection(verdict: &Verdict) -> Value {
+    json!({"hookSpecificOutput": {
+        "hookEventName": "PreToolUse",
+        "permissionDecision": verdict.decision,
+        "permissionDecisionReason": verdict.message,
+    }})
 }

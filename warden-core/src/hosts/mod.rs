@@ -1,35 +1,23 @@
 //! Each agent's event to a request, and a verdict to that agent's answer.
 
 mod claude;
-mod opencode;
+mod codex;
+mod copilot;
+mod cursor;
+mod editors;
+mod event;
+mod format;
+mod gemini;
+mod hint;
+mod plugin;
 
 use serde_json::Value;
 
-use crate::request::Caller;
-use crate::{Guard, Request, RequestError, Verdict, limits};
+use event::Event;
+pub use format::Format;
 
-/// The dialect of a hook's events and answers.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum Format {
-    /// Claude Code's hook events, answered as JSON on stdout.
-    #[default]
-    Claude,
-    /// `{tool, args, cwd}`, answered by exit code: 0, or 2 with the message on stderr.
-    Opencode,
-}
-
-impl std::str::FromStr for Format {
-    type Err = RequestError;
-
-    fn from_str(name: &str) -> Result<Format, RequestError> {
-        match name {
-            "claude" => Ok(Format::Claude),
-            "opencode" => Ok(Format::Opencode),
-            _ => Err(RequestError(format!("unknown format `{name}`: use claude or opencode"))),
-        }
-    }
-}
+use crate::verdict::Audience;
+use crate::{Guard, Request, RequestError, Verdict};
 
 /// What a hook process hands back to the agent. No objection is all empty, with exit code 0.
 #[derive(Debug, Clone, Default, PartialEq, Eq, serde::Serialize)]
@@ -43,59 +31,80 @@ pub struct Answer {
     pub exit_code: u8,
 }
 
-impl Guard {
-    /// Judges an agent's raw event. One that is no tool call is allowed, and one that cannot be read is a `guard.fault`.
-    pub fn judge_event(&self, event: &[u8], format: Format) -> Verdict {
-        let fault = |cause: String, request: Request| self.fault(&cause, &request.can_ask(format == Format::Claude));
-        if event.len() > limits::EVENT_BYTES {
-            return fault(format!("the event is over {} bytes", limits::EVENT_BYTES), Request::command(""));
-        }
-        let event = match serde_json::from_slice::<Value>(event.strip_prefix("\u{feff}".as_bytes()).unwrap_or(event)) {
-            Ok(event) => event,
-            Err(error) => return fault(format!("the event is not JSON: {error}"), Request::command("")),
-        };
-        let has = |key| event.get(key).is_some_and(|marker| !marker.is_null());
-        let caller = if has("agent_id") {
-            Caller::Helper
-        } else if has("agent_type") {
-            Caller::AgentRun
-        } else {
-            Caller::Main
-        };
-        let place =
-            Request { caller, ..Request::command("").cwd(event.get("cwd").and_then(Value::as_str).unwrap_or(".")) };
-        let request = match format {
-            Format::Claude => claude::request(event),
-            Format::Opencode => opencode::request(event).map(Some),
-        };
-        match request {
-            Ok(Some(request)) => self.judge(&Request { caller, ..request }),
-            Ok(None) => Verdict::new(Vec::new(), Vec::new(), crate::verdict::Audience::Person, false),
-            Err(error) => fault(error.to_string(), place),
-        }
+impl Answer {
+    fn json(value: &Value) -> Answer {
+        Answer { stdout: format!("{value}\n"), ..Answer::default() }
     }
 
-    /// Judges an agent's raw event, and answers in that agent's own dialect.
-    pub fn answer(&self, event: &[u8], format: Format) -> Answer {
-        let verdict = self.judge_event(event, format);
-        match format {
-            _ if verdict.message.is_empty() => Answer::default(),
-            Format::Claude => claude::answer(&verdict),
-            Format::Opencode => opencode::answer(&verdict),
-        }
+    fn on_stderr(verdict: &Verdict, exit_code: u8) -> Answer {
+        let stderr = verdict.message.lines().flat_map(|line| [line, "\n"]).collect();
+        Answer { stderr, exit_code, ..Answer::default() }
     }
 }
 
-/// The call in an event that has the tool's name and its input under these keys.
-fn tool_call(mut event: Value, name_key: &str, input_key: &str) -> Result<Request, RequestError> {
-    let input = event.get_mut(input_key).map(Value::take).unwrap_or_default();
-    let name = event
-        .get(name_key)
-        .and_then(Value::as_str)
-        .ok_or_else(|| RequestError(format!("the event has no `{name_key}`")))?;
-    let cwd = match event.get("cwd") {
-        None | Some(Value::Null) => ".",
-        Some(cwd) => cwd.as_str().ok_or_else(|| RequestError("the event's `cwd` is not text".into()))?,
-    };
-    Ok(Request::tool(name, input)?.cwd(cwd))
+/// When an event was sent.
+enum Moment {
+    Start,
+    BeforeTool,
+    Other,
+}
+
+/// One agent's dialect.
+trait Host {
+    fn moment(&self, event: &Event) -> Moment;
+
+    fn request(&self, event: &Event) -> Result<Request, RequestError> {
+        event.tool_call("tool_name", "tool_input")
+    }
+
+    /// Whether an ask is sure to end with a person or in a refusal.
+    fn can_ask(&self, _: &Event) -> bool {
+        false
+    }
+
+    fn answer(&self, event: &Event, verdict: &Verdict) -> Answer;
+
+    /// The answer that puts `hint` before the model.
+    fn greet(&self, hint: &str) -> Answer;
+}
+
+impl Guard {
+    /// Judges an agent's raw event. One that is no tool call is allowed, and one that cannot be read is a `guard.fault`.
+    pub fn judge_event(&self, event: &[u8], format: Format) -> Verdict {
+        let event = Event::read(event);
+        self.judge_for(format.host(&event), &event)
+    }
+
+    /// Answers an agent's raw event in that agent's own dialect: a tool call with its verdict, and the agent's start
+    /// with a hint on the conventions in force.
+    pub fn answer(&self, event: &[u8], format: Format) -> Answer {
+        self.respond(event, format, true)
+    }
+
+    /// As [`Guard::answer`], with no hint at the agent's start.
+    pub fn answer_without_hint(&self, event: &[u8], format: Format) -> Answer {
+        self.respond(event, format, false)
+    }
+
+    fn respond(&self, event: &[u8], format: Format, hints: bool) -> Answer {
+        let event = Event::read(event);
+        let host = format.host(&event);
+        match host.moment(&event) {
+            Moment::Start if hints && let Some(hint) = hint::of(&self.policy(event.folder())) => host.greet(&hint),
+            _ => host.answer(&event, &self.judge_for(host, &event)),
+        }
+    }
+
+    fn judge_for(&self, host: &dyn Host, event: &Event) -> Verdict {
+        let as_sent = |request: Request| Request { caller: event.caller(), ..request.can_ask(host.can_ask(event)) };
+        let fault = |cause: &str| self.fault(cause, &as_sent(Request::command("").cwd(event.folder())));
+        match (&event.flaw, host.moment(event)) {
+            (Some(flaw), _) => fault(flaw),
+            (None, Moment::Start | Moment::Other) => Verdict::new(Vec::new(), Vec::new(), Audience::Person, false),
+            (None, Moment::BeforeTool) => match host.request(event) {
+                Ok(request) => self.judge(&as_sent(request)),
+                Err(error) => fault(&error.0),
+            },
+        }
+    }
 }

@@ -149,9 +149,12 @@ impl<'a> Walker<'a> {
 
     fn walk(mut self, action: &Action) -> Plan {
         match action {
-            Action::Command(line) => self.whole_line(line, Dialect::Shell),
+            Action::Command(line) | Action::Terminal(line) => self.whole_line(line, Dialect::Shell),
             Action::PowerShell(line) => self.whole_line(line, Dialect::PowerShell),
             action => drop(self.act(&invoke::Site::default(), Vec::new(), |call| tool_call(call, action))),
+        }
+        if !matches!(action, Action::Terminal(_)) {
+            self.steps.retain(|step| !step.effect.is_interactive_shell());
         }
         Plan { steps: self.steps, is_compound: self.commands_on_line > 1 }
     }
@@ -175,13 +178,15 @@ fn tool_call(call: &mut Call, action: &Action) {
             let edited = call.world.hide_text(move |world| edited(&world.with_files_read(&old), &replacements));
             call.edit(&path, &edited.to_string());
         }
+        Action::Delete(path) => call.remove_deliberately(&resolve(call, path)),
         Action::Patch(patch) => call.apply_patch(patch, call.cwd),
         Action::Fetch(url) => call.effect(match url.strip_prefix("file://") {
             Some(path) => Effect::Read { path: call.resolve(path), exposure: Exposure::Shown },
             None => Effect::Fetch(url.clone()),
         }),
         Action::Tool { name, input } => programs::forge_tool(call, name, input),
-        Action::Command(_) | Action::PowerShell(_) => {}
+        Action::Several(actions) => actions.iter().for_each(|action| tool_call(call, action)),
+        Action::Command(_) | Action::Terminal(_) | Action::PowerShell(_) => {}
     }
 }
 

@@ -7,6 +7,16 @@ use super::{Arg, Call, Dialect, Run, Script, hooks};
 use crate::effect::Effect;
 use crate::world::{FileKind, World, hidden};
 
+const INTERACTIVE: &str = "it starts an interactive shell, and no hook sees what is typed into that. \
+                           Run each command as a call of its own";
+
+impl Effect {
+    /// Whether a shell starts that waits for typed commands. That is a fault only where an agent can type them unseen.
+    pub fn is_interactive_shell(&self) -> bool {
+        matches!(self, Effect::Fault(cause) if cause == INTERACTIVE)
+    }
+}
+
 /// The text of the script at `path`, unless it is missing, too large or not text.
 pub fn script_at(world: &World, path: &Path) -> String {
     world.with_files_read(&world.text(path))
@@ -40,6 +50,9 @@ pub fn shell(call: &mut Call) {
             (call.world.text(&call.resolve(&path.text)), operands.clone(), !path.text.starts_with("/dev/fd/"))
         }
         _ => {
+            if call.stdin.is_none() {
+                call.effect(Effect::Fault(INTERACTIVE.into()));
+            }
             (call.stdin.unwrap_or_default().into(), call.words.iter().take(1).cloned().chain(operands).collect(), false)
         }
     };
@@ -50,6 +63,9 @@ pub fn shell(call: &mut Call) {
 
 pub fn powershell(call: &mut Call) {
     let is_flag = |word: &Arg| word.text.len() > 1 && "-command".starts_with(&word.text.to_lowercase());
+    if call.stdin.is_none() && call.words_from(1).iter().all(|word| word.text.to_lowercase().starts_with("-no")) {
+        call.effect(Effect::Fault(INTERACTIVE.into()));
+    }
     let from = call.words.iter().position(is_flag).map_or(1, |flag| flag + 1);
     let words: Vec<_> = call.words_from(from).iter().map(|word| word.text.as_str()).collect();
     call.start(Run::Script(Script { dialect: Dialect::PowerShell, ..call.script(words.join(" ")) }));

@@ -38,6 +38,8 @@ pub(crate) enum Caller {
 #[derive(Debug, Clone)]
 pub(crate) enum Action {
     Command(String),
+    /// A shell line whose programs the agent can then type into, with no hook to see it.
+    Terminal(String),
     PowerShell(String),
     Write {
         path: PathBuf,
@@ -48,6 +50,7 @@ pub(crate) enum Action {
         path: PathBuf,
         replacements: Vec<Replacement>,
     },
+    Delete(PathBuf),
     Read(PathBuf),
     Patch(String),
     Fetch(String),
@@ -55,6 +58,8 @@ pub(crate) enum Action {
         name: String,
         input: Value,
     },
+    /// One tool call on several files or addresses.
+    Several(Vec<Action>),
 }
 
 #[derive(Debug, Clone)]
@@ -66,7 +71,11 @@ pub(crate) struct Replacement {
 
 impl Action {
     pub fn line(&self) -> Option<&str> {
-        if let Action::Command(line) | Action::PowerShell(line) = self { Some(line) } else { None }
+        if let Action::Command(line) | Action::Terminal(line) | Action::PowerShell(line) = self {
+            Some(line)
+        } else {
+            None
+        }
     }
 }
 
@@ -126,5 +135,12 @@ impl Request {
     #[must_use]
     pub fn can_ask(self, can_ask: bool) -> Request {
         Request { can_ask, ..self }
+    }
+
+    pub(crate) fn with_unseen_input(self) -> Request {
+        match self.action {
+            Action::Command(line) => Request { action: Action::Terminal(line), ..self },
+            _ => self,
+        }
     }
 }
