@@ -1,0 +1,113 @@
+//! `init` and `uninstall`, which take the same options.
+
+use std::io::{self, Write};
+
+use warden_core::wiring::{AGENTS, Agent, Change, Options, Outcome, Scope, Wiring};
+
+use super::agents::Named;
+use crate::commands::one_line;
+
+#[derive(clap::Args)]
+pub struct Choices {
+    /// In this repository's settings (the default)
+    #[arg(long, conflicts_with = "global")]
+    project: bool,
+    /// In your own settings, for every folder
+    #[arg(long)]
+    global: bool,
+    /// With a starter policy of this preset, such as `protected`
+    #[arg(long, value_name = "NAME")]
+    preset: Option<String>,
+    /// With no hint on the conventions at an agent's start
+    #[arg(long)]
+    no_hint: bool,
+    /// Show the changes, and make none
+    #[arg(long)]
+    dry_run: bool,
+    #[command(flatten)]
+    agents: Named,
+}
+
+impl Choices {
+    pub fn init(self, wiring: &Wiring, out: &mut impl Write) -> io::Result<u8> {
+        let options = self.options(wiring.present());
+        if options.agents.is_empty() {
+            let flags: Vec<_> = AGENTS.iter().map(|agent| format!("--{}", agent.format)).collect();
+            return Err(io::Error::other(format!("no agent was found: name yours with {}", flags.join(", "))));
+        }
+        let failed = self.carry_out(&wiring.init(&options)?, wiring, out)?;
+        if !self.dry_run {
+            let wired = options.agents.iter().filter(|agent| !failed.contains(&agent.title));
+            notes(&wired.copied().collect::<Vec<_>>(), options.scope, wiring, out)?;
+        }
+        Ok(u8::from(!failed.is_empty()))
+    }
+
+    pub fn uninstall(self, wiring: &Wiring, out: &mut impl Write) -> io::Result<u8> {
+        let mut changes = wiring.uninstall(&self.options(&AGENTS))?;
+        changes.retain(|change| change.outcome != Outcome::Unchanged);
+        if changes.is_empty() {
+            let (here, there) = if self.global { ("your own", "without") } else { ("this project's", "with") };
+            writeln!(
+                out,
+                "Nothing that `warden init` wrote is in {here} settings. For the others, run this {there} --global."
+            )?;
+        }
+        Ok(u8::from(!self.carry_out(&changes, wiring, out)?.is_empty()))
+    }
+
+    fn options(&self, unless_named: impl IntoIterator<Item = &'static Agent>) -> Options {
+        let scope = if self.global { Scope::Global } else { Scope::Project };
+        Options { agents: self.agents.or(unless_named), scope, preset: self.preset.clone(), hint: !self.no_hint }
+    }
+
+    /// One file's failure does not stop the others. Returns the owners of those that failed.
+    fn carry_out(&self, changes: &[Change], wiring: &Wiring, out: &mut impl Write) -> io::Result<Vec<&'static str>> {
+        let results = changes.iter().map(|change| match &change.outcome {
+            Outcome::Broken(cause) => Err(cause.clone()),
+            _ if self.dry_run => Ok(()),
+            _ => change.apply().map_err(|error| error.to_string()),
+        });
+        // All is done before anything is printed, so that a closed pipe cannot leave it half done.
+        let results: Vec<_> = results.collect();
+        let mut failed = Vec::new();
+        for (change, result) in changes.iter().zip(results) {
+            let file = wiring.shown(&change.path);
+            let did = |done: &str, to_do: &str| {
+                if self.dry_run { format!("would {to_do} {file}") } else { format!("{done} {file}") }
+            };
+            let (mark, what) = match (&result, &change.outcome) {
+                (Err(cause), _) => ('✖', format!("left {file} alone: {cause}")),
+                (_, Outcome::Kept(reason)) => ('⚠', format!("kept {file}: {reason}")),
+                (_, Outcome::Write(_)) if change.creates() => ('✔', did("created", "create")),
+                (_, Outcome::Write(_)) => ('✔', did("updated", "update")),
+                (_, Outcome::Remove) => ('✔', did("removed", "remove")),
+                _ => ('✔', format!("{file} is up to date")),
+            };
+            writeln!(out, "{mark} {}: {}", change.owner, one_line(&what))?;
+            for line in change.diff().iter().filter(|_| self.dry_run) {
+                writeln!(out, "    {}", one_line(line))?;
+            }
+            failed.extend(result.is_err().then_some(change.owner));
+        }
+        Ok(failed)
+    }
+}
+
+/// What the person must still know or do.
+fn notes(agents: &[&Agent], scope: Scope, wiring: &Wiring, out: &mut impl Write) -> io::Result<()> {
+    for agent in agents {
+        if let Some(step) = wiring.remaining_step(agent, scope) {
+            writeln!(out, "→ {}: {}", agent.title, one_line(&step))?;
+        }
+    }
+    let rooted: Vec<_> = agents.iter().filter(|agent| !agent.searches_upward).map(|agent| agent.title).collect();
+    if scope == Scope::Project && !rooted.is_empty() {
+        writeln!(
+            out,
+            "→ Start {} in the project's root. `warden init --global` holds in every folder.",
+            rooted.join(", ")
+        )?;
+    }
+    writeln!(out, "Restart any agent that is running. `warden status` tests the wiring.")
+}

@@ -1,0 +1,31 @@
+//! The shell line by which an agent runs warden.
+
+use super::Wire;
+use crate::Format;
+use crate::shell::quote;
+
+const NO_HINT: &str = " --no-hint";
+
+/// Claude's is the bare `warden hook`, which starts fastest.
+pub fn render(format: Format, program: &str, hint: bool) -> String {
+    let format = if format == Format::Claude { String::new() } else { format!(" --format {format}") };
+    format!("{} hook{format}{}", quote(program), if hint { "" } else { NO_HINT })
+}
+
+/// What `line` was rendered from, unless it is anything but a plain call of warden.
+pub fn parse(format: Format, line: &str) -> Option<Wire> {
+    let (word, _) = line.rsplit_once(" hook")?;
+    let unquoted = word.strip_prefix('\'').and_then(|word| word.strip_suffix('\''));
+    let program = unquoted.map_or_else(|| word.into(), |text| text.replace(r"'\''", "'"));
+    let hint = !line.ends_with(NO_HINT);
+    // Any dialect may be wired by the bare hook, which tells it from the event.
+    let is_plain = [format, Format::Claude].iter().any(|format| render(*format, &program, hint) == line);
+    is_plain.then_some(Wire { program, hint, fail_closed: false })
+}
+
+/// Whether `line` runs warden's hook, however it is written.
+pub fn runs_warden(line: &str) -> bool {
+    let words: Vec<_> = line.split([' ', '\t', '\'', '"', ';']).filter(|word| !word.is_empty()).collect();
+    let is_warden = |word: &str| word.trim_end_matches(".exe").rsplit(['/', '\\']).next() == Some("warden");
+    words.windows(2).any(|pair| matches!(pair, [program, "hook"] if is_warden(program)))
+}

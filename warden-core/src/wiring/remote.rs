@@ -1,0 +1,99 @@
+//! Gaps in the forge's own branch protection, the one guard that no agent can go round. gh is asked, and only reads.
+
+use std::collections::BTreeSet;
+use std::process::Command;
+
+use serde_json::Value;
+
+use super::{Check, Wiring, process};
+use crate::pattern;
+
+const SUBJECT: &str = "Remote";
+
+impl Wiring {
+    /// Checks that the forge guards its default branch, and each of origin's branches that the policy protects.
+    pub fn remote_status(&self) -> Vec<Check> {
+        let repository = match self.api("") {
+            Ok(repository) => repository,
+            Err(cause) => return vec![Check::fails(SUBJECT, cause, "install gh, then run: gh auth login")],
+        };
+        let settings = format!("{}/settings/rules", repository["html_url"].as_str().unwrap_or_default());
+        let mut branches = self.protected_on_origin();
+        branches.extend(repository["default_branch"].as_str().map(String::from));
+        let check = |branch: &String| {
+            let unknown = |cause| Check::fails(SUBJECT, format!("{branch}: {cause}"), "gh auth status");
+            self.check_branch(branch, &settings).unwrap_or_else(unknown)
+        };
+        branches.iter().map(check).collect()
+    }
+
+    fn protected_on_origin(&self) -> BTreeSet<String> {
+        const ORIGIN: &str = "refs/remotes/origin/";
+        let patterns = self.guard.policy(&self.project).protected_branches;
+        let branches = self.repo().map(|repo| repo.references(ORIGIN)).unwrap_or_default().into_iter();
+        let branches = branches.filter_map(|(name, _)| name.strip_prefix(ORIGIN).map(String::from));
+        branches.filter(|branch| patterns.iter().any(|glob| pattern::matches(&glob.name, branch))).collect()
+    }
+
+    /// A branch may be guarded by rulesets, which anyone can read, and by classic protection, which only an admin can.
+    fn check_branch(&self, branch: &str, settings: &str) -> Result<Check, String> {
+        let name = in_url(branch);
+        let rules = match self.api(&format!("/rules/branches/{name}?per_page=100")) {
+            // A private repository on a free plan has no rulesets, and neither has an older server.
+            Err(cause) if is_withheld(&cause) => Value::Null,
+            rules => rules?,
+        };
+        let classic = match self.api(&format!("/branches/{name}/protection")) {
+            Ok(classic) => Some(classic),
+            Err(cause) if cause.contains("Branch not protected") => Some(Value::Null),
+            Err(cause) if is_withheld(&cause) => {
+                (self.api(&format!("/branches/{name}"))?["protected"] != true).then_some(Value::Null)
+            }
+            Err(cause) => return Err(cause),
+        };
+        let has_rule = |kind: &str| rules.as_array().into_iter().flatten().any(|rule| rule["type"] == kind);
+        let seen = classic.clone().unwrap_or_default();
+        let guards = [
+            ("force pushes", "non_fast_forward", seen["allow_force_pushes"]["enabled"] == false),
+            ("deletion", "deletion", seen["allow_deletions"]["enabled"] == false),
+            ("pushes with no pull request", "pull_request", seen["required_pull_request_reviews"].is_object()),
+        ];
+        let unruled: Vec<_> = guards.iter().filter(|guard| !has_rule(guard.1)).collect();
+        let gaps = unruled.iter().filter(|guard| !guard.2).map(|guard| guard.0).collect::<Vec<_>>().join(", ");
+        let mend = format!("add a ruleset at {settings}");
+        Ok(if !gaps.is_empty() && classic.is_none() {
+            Check::warning(
+                SUBJECT,
+                format!("{branch} is protected, but only an admin can see whether against {gaps}"),
+                mend,
+            )
+        } else if !gaps.is_empty() {
+            Check::fails(SUBJECT, format!("{branch} is open to {gaps}"), mend)
+        } else if !unruled.is_empty() && seen["enforce_admins"]["enabled"] != true {
+            Check::fails(SUBJECT, format!("{branch} is open to admins, and so to an agent with an admin's token"), mend)
+        } else {
+            Check::holds(SUBJECT, format!("{branch} takes no force push, deletion or push without a pull request"))
+        })
+    }
+
+    fn api(&self, path: &str) -> Result<Value, String> {
+        let mut gh = Command::new("gh");
+        gh.args(["api", &format!("repos/{{owner}}/{{repo}}{path}")]).current_dir(&self.project);
+        let ended = process::run(gh.env("GH_PROMPT_DISABLED", "1").env("NO_COLOR", "1"), "")
+            .map_err(|error| format!("gh could not be run: {error}"))?;
+        if !ended.status.success() {
+            return Err(ended.complaint());
+        }
+        serde_json::from_str(&ended.stdout).map_err(|error| format!("gh's answer is not JSON: {error}"))
+    }
+}
+
+fn is_withheld(complaint: &str) -> bool {
+    complaint.contains("HTTP 404") || (complaint.contains("HTTP 403") && !complaint.contains("rate limit"))
+}
+
+/// Encoded, a name can hold neither a query nor one of gh's placeholders.
+fn in_url(name: &str) -> String {
+    let is_plain = |byte: u8| byte.is_ascii_alphanumeric() || b"-._".contains(&byte);
+    name.bytes().map(|byte| if is_plain(byte) { char::from(byte).into() } else { format!("%{byte:02X}") }).collect()
+}
