@@ -1,6 +1,6 @@
-use std::path::Path;
+mod unwiring;
 
-use serde_json::Value;
+use std::path::Path;
 
 use super::{Context, Rule, objection};
 use crate::effect::{Effect, Step};
@@ -9,10 +9,6 @@ use crate::world::hidden;
 use crate::{Decision, disk, kinds, places};
 
 const ADVICE: &str = "Tell your user what you want changed, and why.";
-/// Files in which agents keep their hooks.
-const SETTINGS: &[&str] = &[".claude/settings.json", ".claude/settings.local.json", "managed-settings.json"];
-/// Variables through which a settings file can change which warden runs, or which policy it reads.
-const STEERING: &[&str] = &["PATH", "HOME", "XDG_CONFIG_HOME", "XDG_STATE_HOME"];
 
 pub static TAMPER: Rule = Rule {
     id: "guard.tamper",
@@ -43,7 +39,7 @@ pub static TAMPER: Rule = Rule {
         let what = match text {
             _ if is_own_file(path, text.is_none(), context) => "which is warden's own",
             _ if changes_mirror(step, path, text) => "which warden trusts to mirror origin",
-            _ if unwires(step, path, text) => "in a way that may turn warden off",
+            _ if unwiring::unwires(step, path, text) => "in a way that may turn warden off",
             _ => return None,
         };
         objection(
@@ -73,6 +69,7 @@ fn is_own_file(path: &Path, is_removal: bool, context: &Context) -> bool {
     };
     kinds::POLICY_FILES.iter().any(holds_policy)
         || is_program(path)
+        || (!is_removal && path.ancestors().any(|folder| folder.ends_with("node_modules/agent-warden")))
         || (path.ends_with(".warden") && !is_removal)
         || (path.ends_with("guards.json")
             && places::cadre_file(environment).is_some_and(|file| disk::physical(&file) == path))
@@ -104,59 +101,6 @@ fn changes_mirror(step: &Step, path: &Path, text: Option<&str>) -> bool {
                 || path.iter().any(|part| part == "reftable")
         }
     }
-}
-
-/// Whether `path`, or a settings file below it, would no longer run warden as it does now.
-fn unwires(step: &Step, path: &Path, text: Option<&str>) -> bool {
-    let moved = step
-        .world
-        .environment()
-        .path("CLAUDE_CONFIG_DIR")
-        .is_some_and(|folder| path == disk::physical(&folder.join("settings.json")));
-    let is_settings = |path: &Path| moved || SETTINGS.iter().any(|file| path.ends_with(file));
-    let files = [path.into(), path.join("settings.json"), path.join("settings.local.json")];
-    files.iter().take(if text.is_some() { 1 } else { 3 }).filter(|file| is_settings(file)).any(|file| {
-        let old = wiring(&step.world.with_files_read(&step.world.text(file))).unwrap_or_default();
-        match text.map(|text| step.world.with_files_read(text)) {
-            Some(text) if !hidden::is_known(&text) => file.parent().is_some_and(|folder| step.world.exists(folder)),
-            text => {
-                let new = text.and_then(|text| wiring(&text)).unwrap_or_default();
-                !old.hooks.iter().all(|hook| new.hooks.contains(hook))
-                    || !new.switches.iter().all(|switch| old.switches.contains(switch))
-            }
-        }
-    })
-}
-
-/// The parts of a settings file that bear on warden.
-#[derive(Default)]
-struct Wiring {
-    /// Each hook that runs it, with its event and its matcher.
-    hooks: Vec<[Value; 3]>,
-    switches: Vec<(&'static str, Value)>,
-}
-
-fn wiring(text: &str) -> Option<Wiring> {
-    let settings: Value =
-        jsonc_parser::parse_to_serde_value(text.trim_start_matches('\u{feff}'), &Default::default()).ok()?;
-    let mut wiring = Wiring::default();
-    for (event, groups) in settings.get("hooks").and_then(Value::as_object).into_iter().flatten() {
-        for group in groups.as_array().into_iter().flatten() {
-            let hooks = group.get("hooks").and_then(Value::as_array).map_or(std::slice::from_ref(group), Vec::as_slice);
-            let own = hooks.iter().filter(|hook| hook.to_string().contains("warden"));
-            wiring.hooks.extend(
-                own.map(|hook| {
-                    [event.as_str().into(), group.get("matcher").cloned().unwrap_or_default(), hook.clone()]
-                }),
-            );
-        }
-    }
-    let off = ["disableAllHooks", "allowManagedHooksOnly"]
-        .into_iter()
-        .filter(|key| settings.get(key) == Some(&Value::Bool(true)));
-    wiring.switches.extend(off.map(|key| (key, Value::Null)));
-    wiring.switches.extend(STEERING.iter().filter_map(|name| Some((*name, settings.get("env")?.get(name)?.clone()))));
-    Some(wiring)
 }
 
 pub const FAULT_ADVICE: &str = "Correct it, or split it into simpler calls.";
