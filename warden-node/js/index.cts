@@ -1,0 +1,70 @@
+import { eventBytes, existingFolder, fromJson, policyText, requestJson, requireObject, variables } from "./convert.cjs";
+import { NativeGuard } from "./native.cjs";
+import type {
+  AgentEvent,
+  Answer,
+  Explanation,
+  Format,
+  GuardOptions,
+  Path,
+  PolicyReport,
+  Request,
+  Verdict,
+} from "./types.cjs";
+
+export type * from "./types.cjs";
+
+/** Judges tool calls. It keeps nothing between calls, so it always sees the repository and the policy as they are. */
+export class Guard {
+  readonly #native: NativeGuard;
+
+  /** @throws An error with the code `WARDEN_BAD_POLICY` if the policy has a mistake. */
+  constructor(options: GuardOptions = {}) {
+    requireObject(options, "the options must be an object, such as { policy }");
+    // In a worker thread and in Bun, `process.env` is not the environment that native code sees.
+    const { policy, env = process.env, ...unknown } = options;
+    if (Object.keys(unknown).length > 0) {
+      throw new TypeError(`unknown option \`${Object.keys(unknown)[0]}\`: use policy or env`);
+    }
+    this.#native = new NativeGuard(variables(env), policyText(policy));
+  }
+
+  /**
+   * Works out what the call would do, and whether it may. A call that cannot be judged gets a `guard.fault` finding.
+   *
+   * @throws If the request is malformed, or its `cwd` is not a folder.
+   */
+  judge(request: Request): Verdict {
+    return fromJson(this.#native.judge(requestJson(request)));
+  }
+
+  /** The same as {@link judge}, on the thread pool, so that a scan of the work tree does not stall the event loop. */
+  async judgeAsync(request: Request): Promise<Verdict> {
+    return fromJson(await this.#native.judgeAsync(requestJson(request)));
+  }
+
+  /** The verdict, with every effect that led to it. */
+  explain(request: Request): Explanation {
+    return fromJson(this.#native.explain(requestJson(request)));
+  }
+
+  /** Judges an agent's raw event. One that is no tool call is allowed, and an unreadable one is a `guard.fault`. */
+  judgeEvent(event: AgentEvent, format?: Format): Verdict {
+    return fromJson(this.#native.judgeEvent(eventBytes(event), format));
+  }
+
+  /** Judges an agent's raw event, and answers in that agent's own dialect, as `warden hook` would. */
+  answer(event: AgentEvent, format?: Format): Answer {
+    return fromJson(this.#native.answer(eventBytes(event), format));
+  }
+
+  /** The same as {@link answer}, on the thread pool. */
+  async answerAsync(event: AgentEvent, format?: Format): Promise<Answer> {
+    return fromJson(await this.#native.answerAsync(eventBytes(event), format));
+  }
+
+  /** The policy in force in a folder, with each setting's source. */
+  policy(folder: Path = "."): PolicyReport {
+    return fromJson(this.#native.policy(existingFolder(folder)));
+  }
+}

@@ -1,0 +1,107 @@
+/** A path, or a `file:` URL. */
+export type Path = string | URL;
+
+/** What should happen to a call. */
+export type Decision = "allow" | "ask" | "deny";
+
+/** The dialect of an agent's events and answers, by the name that `warden hook --format` takes. */
+export type Format = "claude" | "opencode" | (string & {});
+
+/** An agent's raw event: its JSON as text or bytes, or the parsed object. */
+export type AgentEvent = string | Uint8Array | object;
+
+export interface GuardOptions {
+  /** A policy that counts as the person's own does: YAML text, or an object with the file's keys. */
+  policy?: string | object;
+  /** The variables that judged calls would run with. By default, `process.env` when the guard is made. */
+  env?: Record<string, string | undefined>;
+}
+
+/** What the agent is about to do. */
+export type Action =
+  | { command: string }
+  | { powershell: string }
+  | { write: Path; content?: string }
+  | { edit: Path }
+  | { read: Path }
+  | { patch: string }
+  | { fetch: string }
+  | { tool: string; input?: unknown };
+
+/** One tool call to judge. */
+export type Request = Action & {
+  /** The folder that the call runs in. By default, this process's own. */
+  cwd?: Path;
+  /** Whether the call is a subagent's. It has nobody to ask, so an ask becomes a deny. */
+  helper?: boolean;
+  /** Whether an ask can reach a person. If not, it becomes a deny that tells the agent to ask its user. */
+  canAsk?: boolean;
+};
+
+/** One rule's objection to one part of a call. */
+export interface Finding {
+  /** The rule's id, such as `push.force`. */
+  rule: string;
+  /** What this finding alone calls for. */
+  decision: Decision;
+  /** What the call would do, as a sentence. */
+  reason: string;
+  /** A command to run in the place of the offending one. */
+  instead: string | null;
+  /** What to do, in words, where there is no such command. */
+  advice: string | null;
+  /** The offending command's start and end in the line, in bytes of UTF-8. */
+  span: [start: number, end: number] | null;
+  /** The policy file that set the decision, or `default`. */
+  source: string;
+}
+
+/** The answer to a request. */
+export interface Verdict {
+  /** The strictest decision among the findings. */
+  decision: Decision;
+  /** The text for the agent. With an allow it is empty, or a warning for the person. */
+  message: string;
+  /** Whether the call may run without the agent's own permission prompt. */
+  approvable: boolean;
+  /** Every objection, strictest first. */
+  findings: Finding[];
+  /** Mistakes in the policy, for the person to see. */
+  warnings: string[];
+}
+
+/** A verdict, with all that warden expects the call to do. */
+export interface Explanation extends Verdict {
+  /** Each effect in words, in the order that they would happen. */
+  effects: string[];
+}
+
+/** What a hook process hands back to the agent. No objection is all empty, with exit code 0. */
+export interface Answer {
+  stdout: string;
+  stderr: string;
+  exitCode: number;
+}
+
+/** A setting that is in force, with the file that made it. */
+export interface Sourced {
+  name: string;
+  value: string;
+  source: string;
+}
+
+/** The policy in force in a folder, as `warden policy` shows it. */
+export interface PolicyReport {
+  layers: Sourced[];
+  rules: Sourced[];
+  protectedBranches: Sourced[];
+  custom: Sourced[];
+  exceptions: Sourced[];
+  wrappers: Sourced[];
+  /** Loosenings in the work tree, which count once they are on origin's default branch. */
+  waiting: string[];
+  /** Settings that their file may not make. */
+  ignored: string[];
+  /** Each with its file, its line and a likely fix. */
+  mistakes: string[];
+}

@@ -1,0 +1,27 @@
+// Builds the addon and the command into dist/. The arguments go to `cargo build`.
+
+import { execFileSync } from "node:child_process";
+import { copyFileSync, mkdirSync, rmSync } from "node:fs";
+
+const DESTINATIONS = new Map([
+  ["warden_node", "dist/warden.node"],
+  ["warden", "dist/warden"],
+]);
+
+const packages = ["--package=warden-node", "--package=warden-cli"];
+const messages = execFileSync(
+  "cargo",
+  ["build", "--locked", "--message-format=json-render-diagnostics", ...packages, ...process.argv.slice(2)],
+  { encoding: "utf8", stdio: ["ignore", "pipe", "inherit"], maxBuffer: Infinity },
+);
+
+mkdirSync("dist", { recursive: true });
+for (const line of messages.trim().split("\n")) {
+  const { reason, target, filenames } = JSON.parse(line);
+  const destination = reason === "compiler-artifact" && DESTINATIONS.get(target.name);
+  if (destination) {
+    // Writing over the file would crash a process that has it loaded.
+    rmSync(destination, { force: true });
+    copyFileSync(filenames[0], destination);
+  }
+}

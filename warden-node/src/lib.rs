@@ -1,0 +1,113 @@
+//! The native half of the Node package. Values cross as the core's JSON, which `js/` writes and reads.
+
+use std::collections::HashMap;
+use std::fmt::Display;
+
+use napi::bindgen_prelude::AsyncTask;
+use napi::{Env, Error, Task};
+use napi_derive::napi;
+use serde::Serialize;
+use warden_core::{Format, Request};
+
+/// An error's status becomes its `code` in JavaScript.
+type Result<T> = napi::Result<T, &'static str>;
+
+const BAD_POLICY: &str = "WARDEN_BAD_POLICY";
+const BAD_REQUEST: &str = "WARDEN_BAD_REQUEST";
+const INTERNAL: &str = "WARDEN_INTERNAL";
+
+#[napi]
+pub struct Guard {
+    core: warden_core::Guard,
+}
+
+#[napi]
+impl Guard {
+    #[napi(constructor, catch_unwind)]
+    pub fn new(env: HashMap<String, String>, policy: Option<String>) -> Result<Self> {
+        let mut core = warden_core::Guard::with_environment(env.into_iter().collect());
+        if let Some(policy) = policy {
+            core = core.with_policy(&policy).map_err(coded(BAD_POLICY))?;
+        }
+        Ok(Guard { core })
+    }
+
+    #[napi(catch_unwind)]
+    pub fn judge(&self, request: String) -> Result<String> {
+        to_json(&self.core.judge(&parse_request(&request)?))
+    }
+
+    #[napi(catch_unwind)]
+    pub fn judge_async(&self, request: String) -> Result<AsyncTask<Job>> {
+        let request = parse_request(&request)?;
+        Ok(self.in_background(move |core| to_json(&core.judge(&request))))
+    }
+
+    #[napi(catch_unwind)]
+    pub fn explain(&self, request: String) -> Result<String> {
+        to_json(&self.core.explain(&parse_request(&request)?))
+    }
+
+    #[napi(catch_unwind)]
+    pub fn judge_event(&self, event: &[u8], format: Option<String>) -> Result<String> {
+        to_json(&self.core.judge_event(event, parse_format(format)?))
+    }
+
+    #[napi(catch_unwind)]
+    pub fn answer(&self, event: &[u8], format: Option<String>) -> Result<String> {
+        to_json(&self.core.answer(event, parse_format(format)?))
+    }
+
+    #[napi(catch_unwind)]
+    pub fn answer_async(&self, event: &[u8], format: Option<String>) -> Result<AsyncTask<Job>> {
+        let (event, format) = (event.to_vec(), parse_format(format)?);
+        Ok(self.in_background(move |core| to_json(&core.answer(&event, format))))
+    }
+
+    #[napi(catch_unwind)]
+    pub fn policy(&self, folder: String) -> Result<String> {
+        to_json(&self.core.policy(folder))
+    }
+
+    fn in_background(&self, work: impl Fn(&warden_core::Guard) -> Result<String> + Send + 'static) -> AsyncTask<Job> {
+        let core = self.core.clone();
+        AsyncTask::new(Job(Box::new(move || work(&core))))
+    }
+}
+
+/// Work for Node's thread pool.
+pub struct Job(Box<dyn Fn() -> Result<String> + Send>);
+
+impl Task for Job {
+    type Output = String;
+    type JsValue = String;
+
+    fn compute(&mut self) -> napi::Result<String> {
+        // A panic that reached the pool's C code would abort the process.
+        std::panic::catch_unwind(std::panic::AssertUnwindSafe(&self.0))
+            .map_err(|_| Error::from_reason("warden failed: a panic"))?
+            .map_err(|error| Error::from_reason(&error.reason))
+    }
+
+    fn resolve(&mut self, _: Env, json: String) -> napi::Result<String> {
+        Ok(json)
+    }
+}
+
+fn parse_request(json: &str) -> Result<Request> {
+    // By way of a value, so that an error names the field, not a column in text that the caller never saw.
+    let fields: serde_json::Value = serde_json::from_str(json).map_err(coded(BAD_REQUEST))?;
+    serde_path_to_error::deserialize(fields).map_err(coded(BAD_REQUEST))
+}
+
+fn parse_format(name: Option<String>) -> Result<Format> {
+    name.map_or(Ok(Format::default()), |name| name.parse().map_err(coded(BAD_REQUEST)))
+}
+
+fn to_json(value: &impl Serialize) -> Result<String> {
+    serde_json::to_string(value).map_err(coded(INTERNAL))
+}
+
+fn coded<E: Display>(code: &'static str) -> impl Fn(E) -> Error<&'static str> {
+    move |error| Error::new(code, error)
+}
