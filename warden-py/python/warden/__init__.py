@@ -1,0 +1,24 @@
+"""Judges a coding agent's tool call by what it would do to the repository, as that is now.
+
+>>> Guard().judge(command="git push --force origin topic", cwd="/").findings[0].instead
+'git push --force-with-lease origin topic'
+"""
+
+from ._errors import PolicyError, RequestError, WardenError
+from ._guard import Guard
+from ._types import Answer, Decision, Explanation, Finding, PolicyReport, Request, Sourced, Verdict
+
+__all__ = [
+    "Answer",
+    "Decision",
+    "Explanation",
+    "Finding",
+    "Guard",
+    "PolicyError",
+    "PolicyReport",
+    "Request",
+    "RequestError",
+    "Sourced",
+    "Verdict",
+    "WardenError",
+]

@@ -1,0 +1,47 @@
+"""Every shared case gets its verdict, and field for field the same one as from the command."""
+
+import json
+import tomllib
+from dataclasses import asdict
+
+import pytest
+from sandbox import FIXTURES, WARDEN, Sandbox
+
+GROUPS = [
+    pytest.param(group, id=f"{file.stem}: {group.pop('name')}")
+    for file in sorted((FIXTURES / "cases").iterdir())
+    for group in tomllib.loads(file.read_text())["group"]
+]
+assert GROUPS
+
+
+@pytest.mark.parametrize("group", GROUPS)
+def test_group(group, tmp_path):
+    sandbox = Sandbox(tmp_path, group.pop("state", []), group.pop("reviewed", {}))
+    sandbox.write("shop", group.pop("local", {}))
+    sandbox.write("home", group.pop("home", {}))
+    sandbox.run(group.pop("then", ""))
+    allow, ask, deny, instead = (group.pop(key, {}) for key in ("allow", "ask", "deny", "instead"))
+    request_fields = group | {"cwd": str(sandbox.repo / group.get("cwd", ""))}
+    guard = sandbox.guard()
+
+    def judge(call):
+        action = json.dumps({"command": call} if isinstance(call, str) else call)
+        request = json.loads(action.replace("%ROOT%", str(sandbox.root))) | request_fields
+        verdict = guard.judge(**request)
+        explanation = json.loads(sandbox.start(WARDEN, "explain", "--json", "--request", json.dumps(request)).stdout)
+        del explanation["effects"]
+        assert json.loads(json.dumps(asdict(verdict))) == explanation
+        return verdict
+
+    for call in allow:
+        verdict = judge(call)
+        assert (verdict.decision, verdict.findings) == ("allow", []), call
+    for wanted, rules in [("ask", ask), ("deny", deny)]:
+        for rule, calls in rules.items():
+            for call in calls:
+                verdict = judge(call)
+                assert verdict.decision == wanted, call
+                assert (rule, wanted) in [(finding.rule, finding.decision) for finding in verdict.findings], call
+    for line, replacement in instead.items():
+        assert (judge(line).findings[0].instead or "") == replacement
