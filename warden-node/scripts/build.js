@@ -16,6 +16,7 @@ const messages = execFileSync(
 );
 
 mkdirSync("dist", { recursive: true });
+copyFileSync("../LICENSE", "dist/LICENSE");
 for (const line of messages.trim().split("\n")) {
   const { reason, target, filenames } = JSON.parse(line);
   const destination = reason === "compiler-artifact" && DESTINATIONS.get(target.name);

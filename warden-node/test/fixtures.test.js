@@ -1,0 +1,58 @@
+// Every shared case gets its verdict, and field for field the same one as from the command.
+
+import assert from "node:assert/strict";
+import { spawnSync } from "node:child_process";
+import { readdirSync, readFileSync } from "node:fs";
+import { join, resolve } from "node:path";
+import { test } from "node:test";
+
+import { Guard } from "agent-warden";
+import { parse } from "smol-toml";
+
+import { FIXTURES, Sandbox, WARDEN } from "./sandbox.js";
+
+const files = readdirSync(join(FIXTURES, "cases"));
+assert.ok(files.length > 0);
+
+for (const file of files) {
+  for (const { name, ...group } of parse(readFileSync(join(FIXTURES, "cases", file), "utf8")).group) {
+    test(`${file}: ${name}`, (t) => checkGroup(t, group));
+  }
+}
+
+function checkGroup(t, group) {
+  const { state, reviewed, local = {}, home = {}, then = "", cwd = "", ...calls } = group;
+  const { allow = [], ask = {}, deny = {}, instead = {}, ...requestFields } = calls;
+  const sandbox = Sandbox.for(t, { state, reviewed });
+  sandbox.write("shop", local);
+  sandbox.write("home", home);
+  sandbox.run(then);
+  const guard = new Guard({ env: sandbox.env });
+
+  const check = (call, isRight) => {
+    const action = JSON.stringify(typeof call === "string" ? { command: call } : call);
+    const request = {
+      ...JSON.parse(action.replaceAll("%ROOT%", sandbox.root)),
+      ...requestFields,
+      cwd: resolve(sandbox.repo, cwd),
+    };
+    const verdict = guard.judge(request);
+    assert.ok(isRight(verdict), `${action} got ${verdict.decision}: ${verdict.message}`);
+    const { stdout } = spawnSync(WARDEN, ["explain", "--json", "--request", JSON.stringify(request)], sandbox.inside);
+    const explanation = JSON.parse(stdout);
+    assert.deepEqual({ ...verdict, effects: explanation.effects }, explanation);
+  };
+
+  for (const call of allow) {
+    check(call, ({ decision, findings }) => decision === "allow" && findings.length === 0);
+  }
+  for (const [wanted, rules] of Object.entries({ ask, deny })) {
+    for (const [rule, stopped] of Object.entries(rules)) {
+      const isIt = (finding) => finding.rule === rule && finding.decision === wanted;
+      stopped.forEach((call) => check(call, ({ decision, findings }) => decision === wanted && findings.some(isIt)));
+    }
+  }
+  for (const [line, replacement] of Object.entries(instead)) {
+    check(line, ({ findings }) => findings.length > 0 && (findings[0].instead ?? "") === replacement);
+  }
+}
