@@ -48,7 +48,12 @@ export function fromJson<T>(json: string): T {
 }
 
 export function requireObject(value: unknown, message: string): void {
-  if (typeof value !== "object" || value === null || Array.isArray(value)) throw new TypeError(message);
+  if (!isRecord(value)) throw new TypeError(message);
+}
+
+/** False for a Map, a RegExp, a Promise and their like, which JSON would write as `{}`. */
+function isRecord(value: unknown): boolean {
+  return Object.prototype.toString.call(value) === "[object Object]";
 }
 
 /** Refuses what JSON would silently drop or change. */
@@ -56,10 +61,9 @@ function exactly(this: Record<string, unknown>, key: string, value: unknown): un
   const original = this[key];
   if (original instanceof URL && original.protocol === "file:") return fileURLToPath(original);
   if (typeof value === "string") return wellFormed(value, `\`${key}\``);
-  if (typeof value === "function" || typeof value === "symbol" || Number.isNaN(value) || types.isRegExp(value)) {
-    throw new TypeError(`\`${key}\` has no form in JSON`);
-  }
-  return value;
+  const isScalar = value === undefined || value === null || typeof value === "boolean" || Number.isFinite(value);
+  if (isScalar || Array.isArray(value) || isRecord(value)) return value;
+  throw new TypeError(`\`${key}\` has no form in JSON`);
 }
 
 function wellFormed(text: string, name: string): string {

@@ -29,7 +29,7 @@ test("a malformed request throws, or rejects, with its cause", async () => {
     [{ command: "ls", cwd: join(cwd, "missing") }, { code: "ENOENT", message: /missing/ }],
     [{ command: "ls", cwd: join(cwd, "README.md") }, { code: "ENOTDIR" }],
     [{ tool: "Bash", input: {} }, /no text in `command`/],
-    [{ tool: "other", input: circle }, /circular/],
+    [{ tool: "other", input: circle }, /circular|cyclic/],
     [{ tool: "other", input: nested(500) }, /recursion limit/],
     [{ tool: "other", input: nested(100_000) }, RangeError],
   ]) {
@@ -43,6 +43,8 @@ test("bad options throw", () => {
     ["rules: {}", /must be an object/],
     [{ polcy: "" }, /unknown option `polcy`/],
     [{ env: "HOME=/" }, /`env` must be an object/],
+    [{ policy: Promise.resolve("presets: [gated]") }, /YAML text or an object/],
+    [{ policy: { rules: new Map([["push.lease", "deny"]]) } }, /`rules` has no form in JSON/],
     [{ policy: 7 }, /YAML text or an object/],
     [{ policy: "rules: {push.forse: deny}" }, { code: "WARDEN_BAD_POLICY", message: /push\.force/ }],
     [{ policy: { custom: [{ id: "x", regex: /x/ }] } }, /`regex` has no form in JSON/],
