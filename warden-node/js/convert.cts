@@ -43,7 +43,7 @@ export function existingFolder(folder: Path): string {
   return path;
 }
 
-export function fromJson<T>(json: string): T {
+export function inCamelCase<T>(json: string): T {
   return renamed(JSON.parse(json), camelCase) as T;
 }
 

@@ -1,4 +1,12 @@
-import { eventBytes, existingFolder, fromJson, policyText, requestJson, requireObject, variables } from "./convert.cjs";
+import {
+  eventBytes,
+  existingFolder,
+  inCamelCase,
+  policyText,
+  requestJson,
+  requireObject,
+  variables,
+} from "./convert.cjs";
 import { NativeGuard } from "./native.cjs";
 import type {
   AgentEvent,
@@ -35,36 +43,36 @@ export class Guard {
    * @throws If the request is malformed, or its `cwd` is not a folder.
    */
   judge(request: Request): Verdict {
-    return fromJson(this.#native.judge(requestJson(request)));
+    return JSON.parse(this.#native.judge(requestJson(request)));
   }
 
   /** The same as {@link judge}, on the thread pool, so that a scan of the work tree does not stall the event loop. */
   async judgeAsync(request: Request): Promise<Verdict> {
-    return fromJson(await this.#native.judgeAsync(requestJson(request)));
+    return JSON.parse(await this.#native.judgeAsync(requestJson(request)));
   }
 
   /** The verdict, with every effect that led to it. */
   explain(request: Request): Explanation {
-    return fromJson(this.#native.explain(requestJson(request)));
+    return JSON.parse(this.#native.explain(requestJson(request)));
   }
 
   /** Judges an agent's raw event. One that is no tool call is allowed, and an unreadable one is a `guard.fault`. */
   judgeEvent(event: AgentEvent, format?: Format): Verdict {
-    return fromJson(this.#native.judgeEvent(eventBytes(event), format));
+    return JSON.parse(this.#native.judgeEvent(eventBytes(event), format));
   }
 
   /** Judges an agent's raw event, and answers in that agent's own dialect, as `warden hook` would. */
   answer(event: AgentEvent, format?: Format): Answer {
-    return fromJson(this.#native.answer(eventBytes(event), format));
+    return inCamelCase(this.#native.answer(eventBytes(event), format));
   }
 
   /** The same as {@link answer}, on the thread pool. */
   async answerAsync(event: AgentEvent, format?: Format): Promise<Answer> {
-    return fromJson(await this.#native.answerAsync(eventBytes(event), format));
+    return inCamelCase(await this.#native.answerAsync(eventBytes(event), format));
   }
 
   /** The policy in force in a folder, with each setting's source. */
   policy(folder: Path = "."): PolicyReport {
-    return fromJson(this.#native.policy(existingFolder(folder)));
+    return inCamelCase(this.#native.policy(existingFolder(folder)));
   }
 }
