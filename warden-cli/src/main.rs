@@ -6,12 +6,14 @@ use std::io::{self, Write};
 use std::process::ExitCode;
 
 use clap::{CommandFactory, Parser};
-use commands::{explain, hook, mcp, policy, replay, rules, verbs};
+use commands::{explain, hook, mcp, policy, replay, rules, setup, verbs};
 
 /// A guard for AI coding agents. It judges a tool call by what it would do to this repository.
 #[derive(Parser)]
 #[command(name = "warden", version)]
 enum Command {
+    #[command(flatten)]
+    Setup(setup::Setup),
     Hook(hook::Hook),
     Explain(explain::Explain),
     Rules(rules::Rules),
@@ -38,6 +40,7 @@ fn main() -> ExitCode {
     };
     let out = &mut io::stdout();
     let result = match command {
+        Ok(Command::Setup(setup)) => setup.run(out),
         Ok(Command::Hook(hook)) => hook.run(out),
         Ok(Command::Explain(explain)) => explain.run(out),
         Ok(Command::Rules(rules)) => rules.run(out),

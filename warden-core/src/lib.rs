@@ -48,6 +48,9 @@ mod guard;
 
 mod hosts;
 
+#[cfg(feature = "wiring")]
+pub mod wiring;
+
 #[cfg(feature = "workflow")]
 pub mod workflow;
 

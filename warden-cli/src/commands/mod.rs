@@ -6,6 +6,7 @@ pub mod mcp;
 pub mod policy;
 pub mod replay;
 pub mod rules;
+pub mod setup;
 pub mod verbs;
 
 use std::io::{self, Write};

@@ -69,7 +69,7 @@ fn layer(name: String, standing: Standing, bytes: io::Result<Vec<u8>>, read: imp
         layer.mistake(line, cause);
         String::new()
     });
-    read(&mut layer, text.trim_start_matches('\u{feff}'));
+    read(&mut layer, &text.trim_start_matches('\u{feff}').replace("\r\n", "\n").replace('\r', "\n"));
     layer
 }
 
