@@ -6,7 +6,7 @@ use std::io::{self, Write};
 use std::process::ExitCode;
 
 use clap::{CommandFactory, Parser};
-use commands::{explain, hook, mcp, policy, replay, rules, setup, verbs};
+use commands::{approve, explain, hook, log, mcp, policy, replay, rules, setup, undo, verbs};
 
 /// A guard for AI coding agents. It judges a tool call by what it would do to this repository.
 #[derive(Parser)]
@@ -19,6 +19,9 @@ enum Command {
     Rules(rules::Rules),
     Policy(policy::Policy),
     Replay(replay::Replay),
+    Log(log::Log),
+    Approve(approve::Approve),
+    Undo(undo::Undo),
     #[command(flatten)]
     Verb(verbs::Verb),
     Mcp(mcp::Mcp),
@@ -46,6 +49,9 @@ fn main() -> ExitCode {
         Ok(Command::Rules(rules)) => rules.run(out),
         Ok(Command::Policy(policy)) => policy.run(out),
         Ok(Command::Replay(replay)) => replay.run(out),
+        Ok(Command::Log(log)) => log.run(out),
+        Ok(Command::Approve(approve)) => approve.run(out),
+        Ok(Command::Undo(undo)) => undo.run(out),
         Ok(Command::Verb(verb)) => verb.run(out),
         Ok(Command::Mcp(mcp)) => mcp.run(),
         Ok(Command::Completions { shell }) => {

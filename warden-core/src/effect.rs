@@ -39,7 +39,10 @@ pub enum Effect {
     /// A program starts, whether or not warden knows it.
     Run {
         program: String,
+        /// The program as the line writes it, with any folder.
+        spelled: String,
         arguments: Vec<String>,
+        variables: Variables,
     },
     /// A variable is used that the line has not set itself.
     UseVariable(String),
@@ -127,6 +130,8 @@ pub enum Effect {
     RepointOrigin(String),
     /// warden is taken out of an agent or off the machine.
     Uninstall,
+    /// A refused call is let through.
+    Approve,
     RunDownload,
     PipeToRoot,
     /// The call could not be judged, for the cause given.

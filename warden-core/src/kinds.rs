@@ -40,6 +40,13 @@ pub fn is_secret_file(path: &Path) -> bool {
     is_env_file(disk::name(path)) || is_key_file(path)
 }
 
+/// Whether a variable or a file with this name is likely to hold a secret.
+pub fn is_secret_name(name: &str) -> bool {
+    let name = name.to_ascii_lowercase();
+    ["token", "secret", "passw", "credential", "apikey", "database_url"].iter().any(|word| name.contains(word))
+        || name.split(['_', '-']).any(|part| ["key", "pass", "pat", "auth", "dsn"].contains(&part))
+}
+
 /// Whether a command's text names secrets, so that it is worth finding out which files it means.
 pub fn hints_at_secrets(text: &str) -> bool {
     [".env", ".ssh", "id_", ".aws", ".pem", ".key", "credentials", ".netrc", ".gnupg"]

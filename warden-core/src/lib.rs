@@ -17,11 +17,13 @@ mod effect;
 mod environment;
 mod limits;
 mod request;
+mod transcript;
 mod verdict;
 
 // Facts about files and paths.
 mod disk;
 mod kinds;
+mod mask;
 mod patch;
 mod pattern;
 mod places;
@@ -43,6 +45,13 @@ mod plan;
 mod policy;
 
 mod rules;
+
+mod approval;
+
+#[cfg(feature = "model")]
+mod model;
+
+pub mod journal;
 
 mod guard;
 

@@ -97,6 +97,7 @@ const HOME_CREDENTIALS: &[&str] = &[
     ".kube/config",
     ".local/share/keyrings",
     ".local/share/opencode/auth.json",
+    ".local/state/warden/contents",
     ".password-store",
     ".pypirc",
     ".terraform.d/credentials.tfrc.json",
@@ -120,6 +121,13 @@ pub fn is_system_folder(path: &Path) -> bool {
 
 pub fn is_temporary_root(path: &Path) -> bool {
     TEMPORARY_FOLDERS.iter().any(|folder| path == Path::new(folder))
+}
+
+/// Something in a temporary folder. A home folder is none, even when it lies in one.
+pub fn is_temporary(path: &Path, environment: &Environment) -> bool {
+    let named = environment.path("TMPDIR").map(disk::physical);
+    let folders = || ["/tmp", "/private/tmp", "/var/tmp"].into_iter().map(PathBuf::from).chain(named);
+    folders().any(|folder| path.starts_with(folder)) && !home(environment).is_some_and(|home| path.starts_with(home))
 }
 
 pub fn is_disk_device(path: &Path) -> bool {

@@ -57,7 +57,7 @@ pub struct Verdict {
     pub decision: Decision,
     /// The text for the agent. With an allow it is empty, or a warning for the person.
     pub message: String,
-    /// Whether the call may run without the agent's own permission prompt. warden grants that to none.
+    /// Whether the call may run without the agent's own permission prompt.
     pub approvable: bool,
     /// Every objection, strictest first.
     pub findings: Vec<Finding>,

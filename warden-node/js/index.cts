@@ -51,6 +51,11 @@ export class Guard {
     return JSON.parse(await this.#native.judgeAsync(requestJson(request)));
   }
 
+  /** Judges a call that is about to run, keeps a safety copy of what it would destroy, and logs a stop. */
+  admit(request: Request): Verdict {
+    return JSON.parse(this.#native.admit(requestJson(request)));
+  }
+
   /** The verdict, with every effect that led to it. */
   explain(request: Request): Explanation {
     return JSON.parse(this.#native.explain(requestJson(request)));

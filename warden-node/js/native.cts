@@ -2,6 +2,7 @@
 export interface NativeGuard {
   judge(request: string): string;
   judgeAsync(request: string): Promise<string>;
+  admit(request: string): string;
   explain(request: string): string;
   judgeEvent(event: Uint8Array, format?: string): string;
   answer(event: Uint8Array, format?: string): string;

@@ -2,15 +2,28 @@
 
 import { connect } from "./warden.js";
 
+/** Calls that a prompt may still be about. */
+const CALLS_KEPT = 200;
+
 /**
  * What the two versions share.
  *
  * @param {string} cwd
  * @param {(session: string) => Promise<string | undefined>} parentOf
  * @param {(message: string) => void} warn
+ * @param {object} [options] The plugin's options, which are keys of a policy.
  */
-function guard(cwd, parentOf, warn) {
-  const send = connect("opencode");
+function guard(cwd, parentOf, warn, options) {
+  const ask = connect("opencode");
+  /** @param {object} event */
+  const send = (event) => ask({ ...event, cwd, options });
+  /** @param {string} session_id */
+  async function sender(session_id) {
+    const parent = await parentOf(session_id);
+    return { session_id, run_id: parent ?? session_id, agent_id: parent && session_id };
+  }
+  /** @type {Map<string | undefined, object>} */
+  const calls = new Map();
   /** @type {Map<string | undefined, Promise<import("./warden.js").Reply>>} */
   const starts = new Map();
   /** @type {Map<unknown, Record<string, string>>} */
@@ -18,7 +31,7 @@ function guard(cwd, parentOf, warn) {
   return {
     /** @param {string | undefined} session */
     async context(session) {
-      if (!starts.has(session)) starts.set(session, send({ event: "start", cwd, session_id: session }));
+      if (!starts.has(session)) starts.set(session, send({ event: "start", session_id: session }));
       return (await starts.get(session))?.context;
     },
 
@@ -29,11 +42,21 @@ function guard(cwd, parentOf, warn) {
      * @param {unknown} key What the shell's own hook will know the call by.
      */
     async check(call, key) {
-      const helper = (await parentOf(call.session_id)) ? call.session_id : undefined;
-      const { decision, message, env } = await send({ event: "tool_call", cwd, agent_id: helper, ...call });
+      const { decision, message, env } = await send({ event: "tool_call", ...call, ...(await sender(call.session_id)) });
       if (decision !== "allow") throw new Error(message);
       if (message) warn(message);
       if (env) variables.set(key, env);
+      calls.set(`${call.session_id} ${call.call_id}`, call);
+      if (calls.size > CALLS_KEPT) calls.delete(calls.keys().next().value);
+    },
+
+    /**
+     * @param {string} session
+     * @param {string | undefined} callId
+     * @param {{ permission: string, metadata?: object }} prompt
+     */
+    async rule(session, callId, prompt) {
+      return send({ ...calls.get(`${session} ${callId}`), event: "prompt", ...prompt, ...(await sender(session)) });
     },
 
     /** @param {unknown} key */
@@ -50,18 +73,34 @@ function guard(cwd, parentOf, warn) {
  * @property {string} directory
  * @property {{
  *   session: { get(query: { path: { id: string } }): Promise<{ data?: { parentID?: string } }> },
+ *   postSessionIdPermissionsPermissionId(reply: { path: object, body: object }): Promise<unknown>,
  *   tui: { showToast(toast: { body: { message: string, variant: string } }): Promise<unknown> },
  * }} client
  */
 
-/** @param {Version1} opencode */
-async function server({ client, directory }) {
+/** @typedef {{ id: string, sessionID: string, permission: string, metadata?: object, tool?: { callID: string } }} Prompt */
+
+/**
+ * @param {Version1} opencode
+ * @param {object} [options]
+ */
+async function server({ client, directory }, options) {
   const warden = guard(
     directory,
     async (id) => (await client.session.get({ path: { id } })).data?.parentID,
     (message) => void client.tui.showToast({ body: { message, variant: "warning" } }).catch(() => {}),
+    options,
   );
   return {
+    /** @type {(input: { event: { type: string, properties: Prompt } }) => Promise<void>} */
+    event: async ({ event }) => {
+      if (event.type !== "permission.asked") return;
+      const { id, sessionID, permission, metadata, tool } = event.properties;
+      const { decision, granted } = await warden.rule(sessionID, tool?.callID, { permission, metadata });
+      if (!granted && decision === "allow") return;
+      const body = { response: granted ? "once" : "reject" };
+      await client.postSessionIdPermissionsPermissionId({ path: { id: sessionID, permissionID: id }, body });
+    },
     /** @type {(input: { tool: string, sessionID: string, callID: string }, output: { args: unknown }) => Promise<void>} */
     "tool.execute.before": ({ tool, sessionID, callID }, { args }) =>
       warden.check({ tool, args, session_id: sessionID, call_id: callID }, callID),
@@ -86,6 +125,10 @@ async function server({ client, directory }) {
  * @typedef {object} Version2
  * @property {{ directory: string }} location
  * @property {Hooks<{ tool: string, input?: { command?: string }, sessionID: string, id: string }>} [tool]
+ * @property {object} [options]
+ * @property {Hooks<{
+ *   sessionID: string, action: string, metadata?: object, source?: { id: string }, effect: string, message?: string,
+ * }>} permission
  * @property {Hooks<{ command: string, env: object }>} shell
  * @property {Hooks<{ sessionID: string, system: object[] }> & {
  *   get(query: { sessionID: string }): Promise<{ parentID?: string }>,
@@ -100,7 +143,15 @@ async function setup(opencode) {
     opencode.location.directory,
     async (sessionID) => (await opencode.session.get({ sessionID })).parentID,
     console.warn,
+    opencode.options,
   );
+  await opencode.permission.hook("evaluate", async (prompt) => {
+    if (prompt.effect !== "ask") return;
+    const { sessionID, source, action: permission, metadata } = prompt;
+    const { decision, message, granted } = await warden.rule(sessionID, source?.id, { permission, metadata });
+    if (granted) prompt.effect = "allow";
+    else if (decision === "deny") Object.assign(prompt, { effect: "deny", message });
+  });
   await opencode.tool.hook("execute.before", ({ tool, input, sessionID, id }) =>
     warden.check({ tool, args: input, session_id: sessionID, call_id: id }, input?.command),
   );

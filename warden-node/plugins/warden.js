@@ -15,6 +15,7 @@ const ASK = 3;
  * @typedef {object} Reply
  * @property {"allow" | "ask" | "deny"} decision
  * @property {string} message With an allow it is empty, or a warning for the person.
+ * @property {boolean} [granted] For a prompt.
  * @property {string} [context] For the model.
  * @property {Record<string, unknown>} [args] Arguments to change in the call.
  * @property {Record<string, string>} [env] Variables to run the call with.

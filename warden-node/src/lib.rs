@@ -44,6 +44,11 @@ impl Guard {
     }
 
     #[napi(catch_unwind)]
+    pub fn admit(&self, request: String) -> Result<String> {
+        to_json(&self.core.admit(&parse_request(&request)?))
+    }
+
+    #[napi(catch_unwind)]
     pub fn explain(&self, request: String) -> Result<String> {
         to_json(&self.core.explain(&parse_request(&request)?))
     }

@@ -39,6 +39,10 @@ impl Guard {
         py.detach(|| to_json(&self.core.judge(&parse_request(request)?)))
     }
 
+    fn admit(&self, py: Python, request: &str) -> PyResult<String> {
+        py.detach(|| to_json(&self.core.admit(&parse_request(request)?)))
+    }
+
     fn explain(&self, py: Python, request: &str) -> PyResult<String> {
         py.detach(|| to_json(&self.core.explain(&parse_request(request)?)))
     }

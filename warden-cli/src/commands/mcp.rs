@@ -87,23 +87,35 @@ fn call(tool: &str, arguments: Map<String, Value>, interrupted: Arc<AtomicBool>)
     let given = |text: Option<String>| text.filter(|text| !text.is_empty());
     let folder = given(arguments.dir).unwrap_or_else(|| ".".into());
     let workflow = || Ok::<_, VerbError>(Workflow::new(Guard::new(), &folder)?.interrupted_by(interrupted));
-    Ok(match tool {
-        "commit" => workflow()?
-            .commit(&CommitOptions { message: arguments.message, staged: arguments.staged, ..Default::default() })?
-            .outcome(),
-        "push" => workflow()?.push(arguments.force)?.outcome(),
-        "sync" => workflow()?.sync(&sync_step(given(arguments.base), arguments.r#continue, arguments.abort))?.outcome(),
-        "check" => workflow()?.check(&CheckOptions { name: given(arguments.name), clean: false }, |_| {})?.outcome(),
-        _ => {
-            let line =
-                arguments.command.ok_or_else(|| VerbError::Failed("bad arguments: `command` is missing".into()))?;
-            Outcome {
-                json: json!(Guard::new().explain(&Request::command(line).cwd(&folder))),
-                text: String::new(),
-                exit_code: 0,
+    let run = || {
+        Ok::<_, VerbError>(match tool {
+            "commit" => workflow()?
+                .commit(&CommitOptions { message: arguments.message, staged: arguments.staged, ..Default::default() })?
+                .outcome(),
+            "push" => workflow()?.push(arguments.force)?.outcome(),
+            "sync" => {
+                workflow()?.sync(&sync_step(given(arguments.base), arguments.r#continue, arguments.abort))?.outcome()
             }
-        }
-    })
+            "check" => {
+                workflow()?.check(&CheckOptions { name: given(arguments.name), clean: false }, |_| {})?.outcome()
+            }
+            _ => {
+                let line =
+                    arguments.command.ok_or_else(|| VerbError::Failed("bad arguments: `command` is missing".into()))?;
+                Outcome {
+                    json: json!(Guard::new().explain(&Request::command(line).cwd(&folder))),
+                    text: String::new(),
+                    exit_code: 0,
+                }
+            }
+        })
+    };
+    let result = run();
+    if tool != "explain" {
+        let text = result.as_ref().map_or_else(ToString::to_string, |outcome| outcome.text.clone());
+        Guard::new().log_verb(folder.as_ref(), &format!("warden mcp {tool}"), text.lines().next().unwrap_or_default());
+    }
+    result
 }
 
 impl ServerHandler for Mcp {

@@ -1,12 +1,15 @@
 //! A file for each subcommand. Each returns its exit code.
 
+pub mod approve;
 pub mod explain;
 pub mod hook;
+pub mod log;
 pub mod mcp;
 pub mod policy;
 pub mod replay;
 pub mod rules;
 pub mod setup;
+pub mod undo;
 pub mod verbs;
 
 use std::io::{self, Write};

@@ -1,10 +1,10 @@
 use std::collections::BTreeMap;
 use std::fs::File;
 use std::io::{self, BufRead, BufReader, Write};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
-use serde::{Deserialize, Serialize};
-use warden_core::{Decision, Guard, Verdict};
+use serde::Serialize;
+use warden_core::{Decision, Guard, Request, Verdict};
 
 use super::{Place, one_line, require_folder, write_json};
 
@@ -14,8 +14,15 @@ const EXAMPLE_CHARS: usize = 100;
 /// Judge a JSON Lines file of commands here, and sum up what would be stopped. Nothing is run
 #[derive(clap::Args)]
 pub struct Replay {
-    /// Lines of the form {"command": "…"}, or - for stdin
-    file: PathBuf,
+    /// Lines of the form {"command": "…"}, or a transcript of Claude Code or Codex, or - for stdin
+    #[arg(required = true)]
+    files: Vec<PathBuf>,
+    /// Try this preset, on top of the policy in force
+    #[arg(long, value_name = "NAME")]
+    preset: Vec<String>,
+    /// Try this policy file, on top of the policy in force
+    #[arg(long, value_name = "FILE", conflicts_with = "preset")]
+    policy: Option<PathBuf>,
     /// List every stop, not a few for each rule
     #[arg(long)]
     all: bool,
@@ -26,13 +33,9 @@ pub struct Replay {
     place: Place,
 }
 
-#[derive(Deserialize)]
-struct Record {
-    command: String,
-}
-
 #[derive(Serialize)]
 struct Stop {
+    file: PathBuf,
     line: usize,
     command: String,
     #[serde(flatten)]
@@ -42,6 +45,8 @@ struct Stop {
 #[derive(Default, Serialize)]
 struct Summary {
     commands: usize,
+    /// How many auto mode would approve.
+    approvable: usize,
     /// For each rule, how many commands it would stop.
     rules: BTreeMap<String, usize>,
     stops: Vec<Stop>,
@@ -50,17 +55,27 @@ struct Summary {
 impl Replay {
     pub fn run(self, out: &mut impl Write) -> io::Result<u8> {
         require_folder(&self.place.cwd)?;
-        let summary = self.judge().map_err(|error| io::Error::other(format!("{}: {error}", self.file.display())))?;
+        let named = |file: &Path, error| io::Error::other(format!("{}: {error}", file.display()));
+        let policy = match &self.policy {
+            Some(file) => std::fs::read_to_string(file).map_err(|error| named(file, error))?,
+            None => serde_json::json!({"presets": self.preset}).to_string(),
+        };
+        let is_tried = self.policy.is_some() || !self.preset.is_empty();
+        let guard = if is_tried { Guard::new().with_policy(&policy).map_err(io::Error::other)? } else { Guard::new() };
+        let mut summary = Summary::default();
+        for file in &self.files {
+            self.judge(&guard, file, &mut summary).map_err(|error| named(file, error))?;
+        }
         if self.json { write_json(out, &summary) } else { self.write(out, &summary) }.map(|()| 0)
     }
 
-    fn judge(&self) -> io::Result<Summary> {
-        let input: Box<dyn BufRead> = if self.file.as_os_str() == "-" {
+    fn judge(&self, guard: &Guard, file: &Path, summary: &mut Summary) -> io::Result<()> {
+        let input: Box<dyn BufRead> = if file.as_os_str() == "-" {
             Box::new(io::stdin().lock())
         } else {
-            Box::new(BufReader::new(File::open(&self.file)?))
+            Box::new(BufReader::new(File::open(file)?))
         };
-        let (guard, mut summary) = (Guard::new(), Summary::default());
+
         for (text, line) in input.lines().zip(1..) {
             let text = text.map_err(|error| io::Error::other(format!("line {line}: {error}")))?;
             let text = text.trim_start_matches('\u{feff}').trim();
@@ -69,17 +84,20 @@ impl Replay {
             }
             let unreadable =
                 |error| io::Error::other(format!("line {line} is not of the form {{\"command\": \"…\"}}: {error}"));
-            let Record { command } = serde_json::from_str(text).map_err(unreadable)?;
-            let verdict = guard.judge(&self.place.request(&command));
-            summary.commands += 1;
-            if verdict.decision != Decision::Allow {
-                let rules: std::collections::BTreeSet<_> =
-                    verdict.findings.iter().map(|finding| finding.rule.clone()).collect();
-                rules.into_iter().for_each(|rule| *summary.rules.entry(rule).or_default() += 1);
-                summary.stops.push(Stop { line, command, verdict });
+            for request in Request::all_in(text).map_err(unreadable)? {
+                let request = if self.place.helper { request.helper(true) } else { request }.cwd(&self.place.cwd);
+                let verdict = guard.judge(&request);
+                summary.commands += 1;
+                summary.approvable += usize::from(verdict.approvable);
+                if verdict.decision != Decision::Allow {
+                    let rules: std::collections::BTreeSet<_> =
+                        verdict.findings.iter().map(|finding| finding.rule.clone()).collect();
+                    rules.into_iter().for_each(|rule| *summary.rules.entry(rule).or_default() += 1);
+                    summary.stops.push(Stop { file: file.into(), line, command: request.summary(), verdict });
+                }
             }
         }
-        Ok(summary)
+        Ok(())
     }
 
     fn write(&self, out: &mut impl Write, summary: &Summary) -> io::Result<()> {
@@ -92,6 +110,7 @@ impl Replay {
             summary.commands,
             stopped - denied
         )?;
+        writeln!(out, "Auto mode would approve {}.", summary.approvable)?;
         let mut rules: Vec<_> = summary.rules.iter().collect();
         rules.sort_by_key(|(_, count)| std::cmp::Reverse(**count));
         for (rule, count) in rules {

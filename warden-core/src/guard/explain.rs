@@ -83,6 +83,7 @@ fn describe(effect: &Effect, context: &Context) -> Option<String> {
         Effect::SkipHooks { cause, .. } => format!("skip hooks, by {cause}"),
         Effect::RepointOrigin(change) => change.clone(),
         Effect::Uninstall => "uninstall warden".into(),
+        Effect::Approve => "approve a refused call".into(),
         Effect::RunDownload => "run downloaded text".into(),
         Effect::PipeToRoot => "pipe into sudo".into(),
         Effect::Fault(_) | Effect::UseVariable(_) | Effect::Raw { .. } => return None,

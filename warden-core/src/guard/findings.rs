@@ -13,7 +13,7 @@ use crate::{Decision, Finding, Request, pattern, plan::Plan};
 /// Findings kept for one call. More would tell nobody anything new.
 const FINDINGS_KEPT: usize = 100;
 /// Steps that cannot be taken back. No policy lets a helper take them.
-const ONE_WAY: &[&str] = &["push.protected", "push.force", "push.delete", "forge.merge"];
+pub const ONE_WAY: &[&str] = &["push.protected", "push.force", "push.delete", "forge.merge"];
 
 pub struct Judge<'c> {
     context: &'c Context<'c>,
@@ -32,6 +32,18 @@ pub fn fault(cause: &str, decision: Decision, source: String) -> Finding {
     let (reason, advice) =
         (sentence(&format!("This call cannot be judged: {cause}")), Some(rules::FAULT_ADVICE.into()));
     Finding { rule: rules::FAULT.id.into(), decision, reason, instead: None, advice, span: None, source }
+}
+
+/// For a deletion of which no safety copy can be made.
+pub fn uncopied(cause: &str) -> Finding {
+    let reason = sentence(&format!("This call would destroy content of which no safety copy can be made: {cause}"));
+    let advice = Some("Move it aside instead, or ask your user.".into());
+    Finding { reason, advice, rule: "work.uncopied".into(), ..fault("", Decision::Ask, crate::policy::DEFAULT.into()) }
+}
+
+pub fn of_judge(decision: Decision, reason: &str) -> Finding {
+    let advice = Some("Find another way, or ask your user.".into());
+    Finding { reason: sentence(reason), advice, rule: "judge".into(), ..fault("", decision, "the judge".into()) }
 }
 
 fn sentence(text: &str) -> String {

@@ -1,32 +1,39 @@
 //! The pipeline: a request to its steps, the steps through the rules, and the findings to a verdict.
 
+mod admit;
 mod explain;
 mod findings;
+mod prompt;
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 use std::sync::Arc;
 
+pub(crate) use admit::Run;
 pub use explain::Explanation;
 use findings::Judge;
+pub(crate) use prompt::Ruling;
 
-use crate::effect::Step;
+use crate::plan::Plan;
 use crate::policy::{self, Extent, Matcher, Policies};
 use crate::request::{Action, Caller};
 use crate::rules::{self, Context};
 use crate::verdict::Audience;
 use crate::world::World;
-use crate::{Environment, PolicyError, PolicyReport, Request, Verdict, disk, limits, plan, programs};
+use crate::{
+    Environment, Finding, PolicyError, PolicyReport, Request, Verdict, approval, disk, limits, plan, programs,
+};
 
 /// Judges tool calls.
 ///
-/// It keeps nothing from one call to the next, so it always sees the repository and the policy as they are, and threads
+/// It keeps nothing that could go stale, so it always sees the repository and the policy as they are, and threads
 /// may share it. Judging prints nothing, writes nothing and takes no git lock.
 #[derive(Debug, Clone)]
 pub struct Guard {
     pub(crate) environment: Arc<Environment>,
     inline: Option<Arc<str>>,
+    stored: Arc<policy::StoredFiles>,
 }
 
 impl Default for Guard {
@@ -43,7 +50,7 @@ impl Guard {
 
     /// A guard for calls that run with these variables. `HOME` says where the person's files are.
     pub fn with_environment(environment: Environment) -> Guard {
-        Guard { environment: Arc::new(environment), inline: None }
+        Guard { environment: Arc::new(environment), inline: None, stored: Arc::default() }
     }
 
     /// Adds a policy, in YAML or JSON, that counts as the person's own does.
@@ -62,17 +69,26 @@ impl Guard {
         Ok(Guard { inline: Some(policy.into()), ..self })
     }
 
+    /// With a plugin's options as the inline policy. A mistake in them is a warning in each verdict.
+    pub(crate) fn with_options(&self, options: &serde_json::Value) -> Guard {
+        let given = options.as_object().filter(|options| !options.is_empty()).map(|_| options.to_string().into());
+        Guard { inline: self.inline.clone().or(given), ..self.clone() }
+    }
+
     /// Works out what the call would do, and whether it may.
     ///
     /// This neither fails nor panics: a call that cannot be judged gets a `guard.fault` finding.
     pub fn judge(&self, request: &Request) -> Verdict {
-        self.run(request, |_, _| {})
+        self.run(request, |findings, plan, context| concluded(findings, plan, context, request))
     }
 
     /// The verdict, with every effect that led to it.
     pub fn explain(&self, request: &Request) -> Explanation {
         let mut effects = Vec::new();
-        let verdict = self.run(request, |steps, context| effects = explain::effects(steps, context));
+        let verdict = self.run(request, |findings, plan, context| {
+            effects = explain::effects(&plan.steps, context);
+            concluded(findings, plan, context, request)
+        });
         Explanation { verdict, effects }
     }
 
@@ -125,8 +141,13 @@ impl Guard {
 
     pub(crate) fn in_context<T>(&self, request: &Request, work: impl FnOnce(&Context) -> T) -> T {
         let cwd = absolute(&request.cwd);
-        let policies =
-            Rc::new(Policies::new(self.environment.clone(), rules::known(), self.inline.clone(), cwd.clone()));
+        let policies = Rc::new(Policies::new(
+            self.environment.clone(),
+            rules::known(),
+            self.inline.clone(),
+            self.stored.clone(),
+            cwd.clone(),
+        ));
         let mut world = World::new(self.environment.clone(), policies.clone());
         let own = policies.of(world.repo_at(&cwd).as_deref(), Extent::Basic);
         // A broken repository is a fault only for a call that needs it, so that must be found out afresh.
@@ -139,7 +160,7 @@ impl Guard {
         work(&Context { cwd: &cwd, world: &world, policies: &policies, own, helper, line: request.action.line() })
     }
 
-    fn run(&self, request: &Request, inspect: impl FnOnce(&[Step], &Context)) -> Verdict {
+    fn run(&self, request: &Request, conclude: impl FnOnce(Vec<Finding>, &Plan, &Context) -> Verdict) -> Verdict {
         let as_verb =
             if let Action::Tool { name, input } = &request.action { programs::mcp_line(name, input) } else { None };
         let as_verb = as_verb.map(|line| Request { action: Action::Command(line), ..request.clone() });
@@ -148,8 +169,7 @@ impl Guard {
             self.in_context(request, |context| {
                 let plan = plan::plan(&request.action, context.cwd, context.world, &context.own.wrappers());
                 let findings = Judge::new(context).findings(request, &plan.steps);
-                inspect(&plan.steps, context);
-                verdict(findings, context, request, plan.is_compound)
+                conclude(findings, &plan, context)
             })
         });
         // The caller's thread may have a small stack, and an overflow cannot be caught.
@@ -171,7 +191,12 @@ fn absolute(folder: &Path) -> PathBuf {
     disk::physical(&std::path::absolute(folder).unwrap_or_else(|_| folder.into()))
 }
 
-fn verdict(findings: Vec<crate::Finding>, context: &Context, request: &Request, is_compound: bool) -> Verdict {
+fn concluded(findings: Vec<Finding>, plan: &Plan, context: &Context, request: &Request) -> Verdict {
+    let approvable = findings.is_empty() && approval::is_approvable(&request.action, &plan.steps, context, false);
+    Verdict { approvable, ..verdict(findings, context, request, plan.is_compound) }
+}
+
+fn verdict(findings: Vec<Finding>, context: &Context, request: &Request, is_compound: bool) -> Verdict {
     Verdict::new(findings, context.policies.mistakes(), audience(request, context.helper), is_compound)
 }
 

@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use super::{Answer, Event, Host, Moment};
+use super::{Answer, Event, Host, Moment, Ruling};
 use crate::{Decision, Verdict};
 
 pub struct Claude;
@@ -12,6 +12,12 @@ impl Host for Claude {
         match event.name() {
             None | Some("PreToolUse") => Moment::BeforeTool,
             Some("SessionStart") => Moment::Start,
+            // These tools are questions to the person, not requests for leave.
+            Some("PermissionRequest")
+                if !matches!(event.text("tool_name"), Some("AskUserQuestion" | "ExitPlanMode")) =>
+            {
+                Moment::Prompt
+            }
             Some(_) => Moment::Other,
         }
     }
@@ -44,6 +50,15 @@ pub fn no_objection(verdict: &Verdict) -> Answer {
     } else {
         Answer::json(&json!({"systemMessage": verdict.message}))
     }
+}
+
+pub fn ruling(ruling: &Ruling) -> Answer {
+    let decision = match ruling {
+        Ruling::Grant => json!({"behavior": "allow"}),
+        Ruling::Refuse(message) => json!({"behavior": "deny", "message": message}),
+        Ruling::Leave => return Answer::default(),
+    };
+    Answer::json(&json!({"hookSpecificOutput": {"hookEventName": "PermissionRequest", "decision": decision}}))
 }
 
 pub fn objection(verdict: &Verdict) -> Value {

@@ -39,6 +39,14 @@ impl Event {
         self.text("cwd").filter(|cwd| !cwd.is_empty()).or(self.fields["workspace_roots"][0].as_str()).unwrap_or(".")
     }
 
+    /// The agent's id for the conversation, which its helpers share.
+    pub fn run_id(&self) -> &str {
+        ["run_id", "session_id", "sessionId", "conversation_id"]
+            .iter()
+            .find_map(|key| self.text(key))
+            .unwrap_or_default()
+    }
+
     pub fn caller(&self) -> Caller {
         if self.has("agent_id") || self.has("agentId") {
             Caller::Helper

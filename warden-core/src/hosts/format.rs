@@ -42,8 +42,13 @@ impl Format {
         NAMES.iter().find(|known| known.0 == self).map_or("", |known| known.1)
     }
 
+    /// The dialect that `event` is really in.
+    pub(super) fn of(self, event: &Event) -> Format {
+        if self == Format::Claude { sender(event) } else { self }
+    }
+
     pub(super) fn host(self, event: &Event) -> &'static dyn Host {
-        match if self == Format::Claude { sender(event) } else { self } {
+        match self.of(event) {
             Format::Claude => &claude::Claude,
             Format::Codex => &codex::Codex,
             Format::Gemini => &gemini::Gemini,

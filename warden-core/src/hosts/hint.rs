@@ -14,7 +14,10 @@ const CONVENTIONS: &[(&str, &str)] = &[
     ("stage.all", "Stage files by name, not with `git add -A` or `git add .`."),
     ("hooks.inactive", "Install the repository's git hooks before you commit."),
     ("worktree.escape", "In a linked worktree, change no other checkout."),
-    ("ticket.edit", "Work only under a validated ticket, starting with `warden ticket <number>`. Put a comment above each new function."),
+    (
+        "ticket.edit",
+        "Work only under a validated ticket, starting with `warden ticket <number>`. Put a comment above each new function.",
+    ),
     ("ticket.forge", "Change nothing on the forge without a validated ticket."),
     ("redirect.commit", "Commit with `warden commit`, not with git."),
     ("redirect.push", "Push with `warden push`, not with git."),

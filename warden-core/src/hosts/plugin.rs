@@ -1,11 +1,12 @@
 //! The plugins for opencode and Pi, and any other program that can pass or block a call.
 //!
 //! The verdict is the exit code, with its message on stderr. An event that has a name under `event` may also get
-//! JSON on stdout: `context` for the model, `args` to change in the call, or `env` to run it with.
+//! JSON on stdout: `context` for the model, `args` to change in the call, `env` to run it with, or
+//! `granted` for a prompt.
 
 use serde_json::{Value, json};
 
-use super::{Answer, Event, Host, Moment, editors};
+use super::{Answer, Event, Host, Moment, Ruling, editors};
 use crate::{Decision, Request, RequestError, Verdict};
 
 const BLOCK: u8 = 2;
@@ -23,6 +24,7 @@ impl Host for Plugin {
         match event.text("event") {
             None | Some("tool_call") => Moment::BeforeTool,
             Some("start") if event.fields["hint"] != false => Moment::Start,
+            Some("prompt") => Moment::Prompt,
             Some(_) => Moment::Other,
         }
     }
@@ -58,6 +60,28 @@ impl Host for Plugin {
 
     fn greet(&self, hint: &str) -> Answer {
         Answer::json(&json!({"context": hint}))
+    }
+
+    fn prompted(&self, event: &Event) -> Option<Request> {
+        let described = |key| event.fields["metadata"][key].as_str();
+        let request = match event.text("permission")? {
+            // This one asks whether the agent is stuck, whatever the call is.
+            "doom_loop" => return None,
+            _ if event.has("tool") => return self.request(event).ok(),
+            "bash" | "shell" => Request::command(described("command")?),
+            "edit" => Request::edit(described("filepath").filter(|paths| !paths.contains(", "))?),
+            "webfetch" => Request::fetch(described("url")?),
+            _ => return None,
+        };
+        Some(request.cwd(event.folder()))
+    }
+
+    fn rule(&self, ruling: &Ruling) -> Answer {
+        match ruling {
+            Ruling::Grant => Answer::json(&json!({"granted": true})),
+            Ruling::Refuse(message) => Answer { stderr: format!("{message}\n"), exit_code: BLOCK, ..Answer::default() },
+            Ruling::Leave => Answer::default(),
+        }
     }
 }
 

@@ -146,6 +146,7 @@ impl Walker<'_> {
 
     fn source(&mut self, site: &Site, words: &[Arg]) {
         let Some((name, arguments)) = words.split_first() else { return };
+        self.act(site, std::iter::once(Arg::from("source")).chain(words.iter().cloned()).collect(), programs::announce);
         let path = self.state.world.resolve(&self.state.shell.cwd, &name.text);
         // Its values stay unknown, so that no message can quote them.
         if kinds::is_env_file(disk::name(&path)) {

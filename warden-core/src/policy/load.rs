@@ -8,10 +8,10 @@ use std::rc::Rc;
 use std::sync::Arc;
 
 use super::formats::{Reader, cadre, checks, guardrails, repowarden, warden};
-use super::{Known, Layer, Policy, PolicyError, Standing};
+use super::{Known, Layer, Policy, PolicyError, Standing, StoredFiles};
 use crate::repo::{ObjectId, Pathspec, Repo};
 use crate::world::{Check, Conventions};
-use crate::{Environment, disk, kinds, limits, pattern, places};
+use crate::{Environment, disk, kinds, pattern, places};
 
 const READERS: [(&str, Reader); 3] =
     [(kinds::OWN_POLICY, warden::read), (kinds::GUARDRAILS, guardrails::read), (kinds::CADRE_CHARTER, cadre::charter)];
@@ -33,6 +33,7 @@ pub struct Policies {
     environment: Arc<Environment>,
     known: Vec<Known>,
     inline: Option<Arc<str>>,
+    stored: Arc<StoredFiles>,
     /// The folder of the call, which stands in for a work tree outside any repository.
     cwd: PathBuf,
     personal: OnceCell<Vec<Rc<Layer>>>,
@@ -43,8 +44,9 @@ pub struct Policies {
 /// Where a repository's policy files are looked for.
 struct Sources<'a> {
     root: &'a Path,
-    /// Origin's default branch by name, and its tree if that can be read.
-    reviewed: Option<(&'a Repo, String, Option<ObjectId>)>,
+    /// Origin's default branch by name, and its tip.
+    reviewed: Option<(&'a Repo, String, ObjectId)>,
+    stored: &'a StoredFiles,
     /// The standing of the files on disk.
     standing: Standing,
 }
@@ -87,16 +89,9 @@ fn default_branch(repo: &Repo) -> Option<(String, ObjectId)> {
 
 impl Sources<'_> {
     /// The reviewed layer of `file`, and the work tree's if that differs.
-    fn layers(&self, file: &str, read: impl Fn(&mut Layer, &str)) -> impl Iterator<Item = Rc<Layer>> {
-        let stored = self.reviewed.as_ref().and_then(|(repo, branch, tree)| {
-            let blob = match tree {
-                Some(tree) => {
-                    repo.blob(repo.file_in(*tree, file.into())?).filter(|blob| blob.len() as u64 <= limits::FILE_BYTES)
-                }
-                // A branch that cannot be read may well have a policy, so it counts as having a broken one.
-                None if file == kinds::OWN_POLICY => None,
-                None => return None,
-            };
+    fn layers(&self, file: &'static str, read: impl Fn(&mut Layer, &str)) -> impl Iterator<Item = Rc<Layer>> {
+        let stored = self.reviewed.as_ref().and_then(|(repo, branch, tip)| {
+            let blob = self.stored.read(repo, *tip, file)?;
             Some((
                 format!("origin/{branch}:{file}"),
                 blob.ok_or_else(|| io::Error::other("it is missing from the object store, or too large")),
@@ -111,9 +106,10 @@ impl Sources<'_> {
 
     /// Whether a workflow, reviewed or not, shows that the repository tracks tickets.
     fn tracks_tickets(&self) -> bool {
-        let stored = self.reviewed.iter().flat_map(|(repo, _, tree)| {
-            let paths = repo.differences(None, *tree, &Pathspec::of([WORKFLOWS.into()]));
-            paths.into_iter().filter_map(|path| repo.blob(repo.file_in((*tree)?, path.as_ref())?))
+        let stored = self.reviewed.iter().flat_map(|(repo, _, tip)| {
+            let tree = repo.root_tree(*tip);
+            let paths = repo.differences(None, tree, &Pathspec::of([WORKFLOWS.into()]));
+            paths.into_iter().filter_map(move |path| repo.blob(repo.file_in(tree?, path.as_ref())?))
         });
         let local = std::fs::read_dir(self.root.join(WORKFLOWS))
             .into_iter()
@@ -144,8 +140,14 @@ impl Sources<'_> {
 }
 
 impl Policies {
-    pub fn new(environment: Arc<Environment>, known: Vec<Known>, inline: Option<Arc<str>>, cwd: PathBuf) -> Self {
-        Policies { environment, known, inline, cwd, personal: OnceCell::new(), loaded: RefCell::default() }
+    pub fn new(
+        environment: Arc<Environment>,
+        known: Vec<Known>,
+        inline: Option<Arc<str>>,
+        stored: Arc<StoredFiles>,
+        cwd: PathBuf,
+    ) -> Self {
+        Policies { environment, known, inline, stored, cwd, personal: OnceCell::new(), loaded: RefCell::default() }
     }
 
     pub fn of(&self, repo: Option<&Repo>, extent: Extent) -> Rc<Policy> {
@@ -174,6 +176,14 @@ impl Policies {
         policy
     }
 
+    /// The checks, if they are those on origin's default branch.
+    pub fn reviewed_checks(&self, repo: &Repo) -> Vec<Check> {
+        let sources = self.sources(Some(repo), false);
+        let mut layers = sources.layers(checks::FILE, |_, _| {}).map(|layer| layer.standing);
+        let is_reviewed = layers.next() == Some(Standing::Reviewed) && layers.next().is_none();
+        self.checks(repo).ok().filter(|_| is_reviewed).unwrap_or_default()
+    }
+
     /// The mistakes in all that has been read.
     pub fn mistakes(&self) -> Vec<String> {
         let mut seen = BTreeSet::new();
@@ -187,12 +197,13 @@ impl Policies {
     }
 
     fn sources<'a>(&'a self, repo: Option<&'a Repo>, as_reviewed: bool) -> Sources<'a> {
-        let reviewed = repo.filter(|_| !as_reviewed).and_then(|repo| {
-            default_branch(repo).map(|(branch, tip)| (repo, branch, repo.commit(tip).map(|commit| commit.tree)))
-        });
+        let reviewed = repo
+            .filter(|_| !as_reviewed)
+            .and_then(|repo| default_branch(repo).map(|(branch, tip)| (repo, branch, tip)));
         Sources {
             root: repo.map_or(&self.cwd, Repo::root),
             reviewed,
+            stored: &self.stored,
             standing: if as_reviewed { Standing::Reviewed } else { Standing::WorkTree },
         }
     }

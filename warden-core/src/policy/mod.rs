@@ -1,5 +1,6 @@
 //! What is in force in a repository: layers of policy files, and who may loosen what.
 
+mod auto;
 mod custom;
 mod document;
 mod formats;
@@ -9,17 +10,20 @@ mod presets;
 mod regex;
 mod report;
 mod schema;
+mod stored;
 
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 use std::sync::Arc;
 
+pub(crate) use auto::{Model, Strategy};
 pub(crate) use custom::{Custom, Matcher, PathPattern};
 pub(crate) use formats::repowarden::is_hooks_folder as is_repowarden_hooks;
 pub(crate) use layer::{Known, Layer, Standing};
 pub(crate) use load::{Extent, Policies, inline};
 pub use report::{PolicyReport, Sourced};
 pub(crate) use schema::schema;
+pub(crate) use stored::StoredFiles;
 
 use crate::programs::Wrapper;
 use crate::{Decision, Environment, pattern};
@@ -56,6 +60,22 @@ pub(crate) struct Subject {
     pub branch: Option<String>,
 }
 
+/// The bounds on safety copies.
+#[derive(Clone, Copy)]
+pub(crate) struct CopyLimits {
+    pub days: f64,
+    pub total_bytes: u64,
+    pub call_bytes: u64,
+}
+
+impl CopyLimits {
+    fn new(days: Option<f64>, total_mb: Option<f64>, call_mb: Option<f64>) -> CopyLimits {
+        let bytes = |megabytes: f64| (megabytes * f64::from(1 << 20)) as u64;
+        let (total_bytes, call_bytes) = (bytes(total_mb.unwrap_or(1024.0)), bytes(call_mb.unwrap_or(100.0)));
+        CopyLimits { days: days.unwrap_or(14.0), total_bytes, call_bytes }
+    }
+}
+
 impl Setting<'_> {
     pub fn source(&self) -> String {
         let layer = self.layer.unwrap_or(DEFAULT);
@@ -76,6 +96,15 @@ impl Policy {
                 Standing::Person => machine_rule || !self.is_reviewed(),
                 Standing::WorkTree | Standing::Adding => false,
             }
+    }
+
+    /// The person's own layers, the latest first. A file with a mistake grants nothing.
+    fn own_layers(&self) -> impl Iterator<Item = &Rc<Layer>> {
+        self.layers.iter().rev().filter(|layer| layer.standing == Standing::Person && layer.mistakes.is_empty())
+    }
+
+    pub fn copy_limits(&self) -> CopyLimits {
+        self.own_layers().find_map(|layer| layer.copy_limits).unwrap_or_else(|| CopyLimits::new(None, None, None))
     }
 
     /// Whether any layer would have a rule that is off by default fire.

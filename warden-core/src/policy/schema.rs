@@ -32,6 +32,7 @@ fn of_shape(shape: &Shape, known: &[Known]) -> Value {
         Shape::Text => json!({"type": "string"}),
         Shape::Texts => one_or_more(json!({"type": "string"})),
         Shape::Count => json!({"type": "integer", "minimum": 0}),
+        Shape::Number => json!({"type": "number", "minimum": 0}),
         Shape::Flag => json!({"type": "boolean"}),
         Shape::Decision => json!({"enum": ["allow", "ask", "deny"]}),
         Shape::Presets => one_or_more(

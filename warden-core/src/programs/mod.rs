@@ -23,6 +23,7 @@ mod wrappers;
 pub use call::{Arg, Call, Dialect, Outcome, Run, Script, Status, render};
 pub use forge::tool as forge_tool;
 pub use hooks::left_off as hooks_left_off;
+pub use options::{Options, Style};
 pub use shells::script_at;
 pub use verbs::mcp_line;
 pub use wrappers::Wrapper;
@@ -38,8 +39,7 @@ const INERT: &[&str] = &[
 /// Works out what `call` does.
 pub fn run(call: &mut Call) {
     let name = call.program();
-    let arguments = call.words_from(1).iter().map(|word| word.text.clone()).collect();
-    call.effect(crate::effect::Effect::Run { program: name.clone(), arguments });
+    announce(call);
     if call.word(0).contains('/') && shells::run_file(call) {
         return;
     }
@@ -84,6 +84,13 @@ pub fn run(call: &mut Call) {
         _ => other,
     };
     program(call);
+}
+
+/// Records that the program starts.
+pub fn announce(call: &mut Call) {
+    let arguments = call.words_from(1).iter().map(|word| word.text.clone()).collect();
+    let (program, spelled, variables) = (call.program(), call.word(0).into(), call.variables.clone());
+    call.effect(crate::effect::Effect::Run { program, spelled, arguments, variables });
 }
 
 fn other(call: &mut Call) {

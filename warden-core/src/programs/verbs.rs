@@ -24,6 +24,16 @@ pub fn warden(call: &mut Call) {
             verb.call.effect(Effect::SkipHooks { cause: "uninstalling them".into(), repo: None })
         }
         (["uninstall", ..], _) => verb.call.effect(Effect::Uninstall),
+        (["approve", ..], _) => verb.call.effect(Effect::Approve),
+        (["init", ..], _)
+            if options.has("auto")
+                && let Some(folder) = verb.call.world.environment().config_home() =>
+        {
+            verb.call.effect(Effect::Write {
+                path: crate::disk::physical(&folder.join("warden/policy.yml")),
+                text: hidden::unknown(),
+            })
+        }
         (["install", ..], Some(mut checkout)) if is_repowarden => {
             checkout.shared.hooks_installed = true;
             verb.call.world.store(&checkout);

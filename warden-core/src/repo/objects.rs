@@ -23,6 +23,7 @@ pub(super) struct TreeEntry {
 pub(super) struct Objects {
     store: OnceCell<Option<gix_odb::Handle>>,
     trees: RefCell<BTreeMap<ObjectId, Rc<Listing>>>,
+    roots: RefCell<BTreeMap<ObjectId, Option<ObjectId>>>,
 }
 
 pub struct CommitFacts {
@@ -68,6 +69,11 @@ impl Repo {
             let mut commit = object.try_into_commit_iter()?;
             return Some(CommitFacts { id, parents: commit.parent_ids().collect(), tree: commit.tree_id().ok()? });
         }
+    }
+
+    /// The tree of a commit.
+    pub fn root_tree(&self, commit: ObjectId) -> Option<ObjectId> {
+        *self.objects.roots.borrow_mut().entry(commit).or_insert_with(|| self.commit(commit).map(|found| found.tree))
     }
 
     /// Up to `most` commits that `tips` reach and `hidden` do not, newest first.

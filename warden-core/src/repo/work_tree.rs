@@ -99,6 +99,11 @@ impl Repo {
         id
     }
 
+    /// A file that has been found to hold this content.
+    pub fn file_hashed_as(&self, id: ObjectId) -> Option<BString> {
+        self.scans.hashed.borrow().iter().find(|known| *known.1 == Some(id)).map(|known| known.0.clone())
+    }
+
     fn hash_file(&self, file: &Path, indexed: Option<ObjectId>) -> Option<ObjectId> {
         let hash = self.format().hash;
         let id_of = |bytes: &[u8]| gix_object::compute_hash(hash, gix_object::Kind::Blob, bytes).ok();

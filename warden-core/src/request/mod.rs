@@ -77,6 +77,21 @@ impl Action {
             None
         }
     }
+
+    /// The call in a line of text.
+    pub fn summary(&self) -> String {
+        match self {
+            Action::Command(line) | Action::Terminal(line) | Action::PowerShell(line) => line.clone(),
+            Action::Write { path, .. } => format!("write {}", path.display()),
+            Action::Edit { path, .. } => format!("edit {}", path.display()),
+            Action::Delete(path) => format!("delete {}", path.display()),
+            Action::Read(path) => format!("read {}", path.display()),
+            Action::Patch(text) => text.lines().filter(|line| line.starts_with("*** ")).collect::<Vec<_>>().join(" "),
+            Action::Fetch(url) => format!("fetch {url}"),
+            Action::Tool { name, input } => format!("{name} {input}"),
+            Action::Several(actions) => actions.iter().map(Action::summary).collect::<Vec<_>>().join(", "),
+        }
+    }
 }
 
 impl Request {

@@ -8,7 +8,7 @@ use crate::world::hidden;
 /// Whether a rule that looks at effects fires on this step. Regex and tool rules look at the request itself.
 pub fn fires(matcher: &Matcher, step: &Step, policy: &Policy) -> bool {
     match (matcher, &step.effect) {
-        (Matcher::Command(commands), Effect::Run { program, arguments }) => {
+        (Matcher::Command(commands), Effect::Run { program, arguments, .. }) => {
             commands.iter().any(|words| is_command(words, program, arguments, !step.origin.in_file))
         }
         (Matcher::Write(patterns), effect) => effect.changed_path().is_some_and(|path| {
@@ -33,7 +33,7 @@ pub fn fires(matcher: &Matcher, step: &Step, policy: &Policy) -> bool {
             marks.iter().any(|mark| path.to_string_lossy().contains(mark.trim_start_matches('~')))
         }
         (Matcher::VariableMarker(marks), Effect::UseVariable(name)) => marks.iter().any(|mark| name.contains(mark)),
-        (Matcher::VariableMarker(marks), Effect::Run { program, arguments }) => {
+        (Matcher::VariableMarker(marks), Effect::Run { program, arguments, .. }) => {
             program == "printenv" && marks.iter().any(|mark| arguments.iter().any(|name| name.contains(mark)))
         }
         (Matcher::HostOutside(allowed), Effect::Fetch(url)) => {
@@ -85,4 +85,11 @@ fn is_command(wanted: &[String], program: &str, arguments: &[String], may_guess:
         given().any(|argument| !hidden::is_known(argument) && pattern::matches(&hidden::as_pattern(argument), word))
     };
     missing.iter().all(|(position, word)| may_guess && *position > 0 && !word.starts_with('-') && may_be(word))
+}
+
+/// Whether a command starts with these words, in this order. They may hold wildcards.
+pub fn starts_with(wanted: &[String], program: &str, arguments: &[String]) -> bool {
+    let mut given = std::iter::once(program).chain(arguments.iter().map(String::as_str));
+    let mut is_next = |glob| given.next().is_some_and(|word| hidden::is_known(word) && pattern::matches(glob, word));
+    !wanted.is_empty() && wanted.iter().all(|glob| is_next(glob))
 }

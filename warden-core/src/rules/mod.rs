@@ -24,7 +24,7 @@ use crate::policy::{Extent, Known, Policies, Policy};
 use crate::repo::Repo;
 use crate::world::{World, hidden};
 
-pub(crate) use guard::{FAULT, FAULT_ADVICE};
+pub(crate) use guard::{APPROVE, FAULT, FAULT_ADVICE};
 
 /// Every built-in rule.
 pub static RULES: &[&Rule] = &[
@@ -61,6 +61,7 @@ pub static RULES: &[&Rule] = &[
     &secrets::CREDENTIALS,
     &secrets::ENV,
     &guard::TAMPER,
+    &guard::APPROVE,
     &guard::FAULT,
 ];
 
@@ -126,6 +127,11 @@ impl Context<'_> {
     /// The repository that the agent is working in.
     pub fn repo(&self) -> Option<Rc<Repo>> {
         self.world.repo_at(self.cwd)
+    }
+
+    /// The top of the work tree, or else the call's folder.
+    pub fn place(&self) -> std::path::PathBuf {
+        self.repo().map_or_else(|| self.cwd.into(), |repo| repo.root().into())
     }
 
     /// The policy of the repository where the step lands, then the call's own if that is another.

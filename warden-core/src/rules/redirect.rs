@@ -106,7 +106,7 @@ pub static CHECK: Rule = Rule {
     fires: &["go test ./...", "timeout 600 go test -v ./... -count=1"],
     silent: &["go test ./... -run TestCart", "go test ./src", "cd src && go test ./...", "warden check test"],
     check: |step, _| {
-        let Effect::Run { program, arguments } = &step.effect else { return None };
+        let Effect::Run { program, arguments, .. } = &step.effect else { return None };
         (!step.origin.in_file && !step.origin.variables.is_in_verb()).then_some(())?;
         let repo = step.repo()?;
         let is_neutral = |word: &&str| NEUTRAL.contains(&word.split('=').next().unwrap_or(word));

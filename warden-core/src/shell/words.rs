@@ -245,7 +245,14 @@ impl<'a> Scanner<'a> {
         let marked = marked.filter(|length| self.rest().as_bytes().get(*length) == Some(&b')'));
         let rest = self.rest();
         let up_to = |length| rest.get(..length).unwrap_or_default();
-        let mut ends = rest.match_indices(')').map(|found| found.0).take(ENDS_TRIED);
+        // The parser takes an unclosed `${` for whole, so the bracket that balances is tried first.
+        let mut open = 1;
+        let balancing = rest.bytes().take_while(|_| marked.is_none()).position(|byte| {
+            open += i32::from(byte == b'(') - i32::from(byte == b')');
+            open == 0
+        });
+        let balancing = balancing.filter(|length| !up_to(*length).contains(['\'', '"', '\\', '#']));
+        let mut ends = balancing.into_iter().chain(rest.match_indices(')').map(|found| found.0).take(ENDS_TRIED));
         let length = marked.or_else(|| ends.find(|length| Source::new(up_to(*length)).is_whole()));
         let length = length.ok_or_else(|| Unreadable::Syntax("a closing ) is missing".into()))?;
         let reading = self.nested(up_to(length), self.at);

@@ -36,6 +36,7 @@ pub static AGENTS: [Agent; 7] = [CLAUDE, OPENCODE, PI, CODEX, GEMINI, COPILOT, C
 const CLAUDE_HOOKS: Hooks = Hooks {
     before_tool: "PreToolUse",
     start: "SessionStart",
+    prompt: Some("PermissionRequest"),
     grouped: true,
     versioned: false,
     fail_closed: Some(("onFailure", r#""block""#)),
@@ -107,7 +108,13 @@ pub(super) const GEMINI: Agent = Agent {
     project_folder: ".gemini",
     user_folder: |environment| Some(environment.path("GEMINI_CLI_HOME").or(environment.home())?.join(".gemini")),
     file: "settings.json",
-    method: Method::Hooks(Hooks { before_tool: "BeforeTool", fail_closed: None, reads_comments: true, ..CLAUDE_HOOKS }),
+    method: Method::Hooks(Hooks {
+        before_tool: "BeforeTool",
+        prompt: None,
+        fail_closed: None,
+        reads_comments: true,
+        ..CLAUDE_HOOKS
+    }),
     obstacle: obstacles::gemini,
 };
 
@@ -126,6 +133,7 @@ pub(super) const COPILOT: Agent = Agent {
 const CURSOR_HOOKS: Hooks = Hooks {
     before_tool: "preToolUse",
     start: "sessionStart",
+    prompt: None,
     grouped: false,
     versioned: true,
     fail_closed: Some(("failClosed", "true")),

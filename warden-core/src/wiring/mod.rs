@@ -3,9 +3,11 @@
 //! [`Wiring::init`] and [`Wiring::uninstall`] only work out what to change. [`Change::apply`] writes it.
 
 mod agents;
+mod auto;
 mod change;
 mod hook_command;
 mod jsonc;
+mod mcp;
 mod obstacles;
 mod plugin;
 mod process;
@@ -48,6 +50,10 @@ pub struct Options {
     pub preset: Option<String>,
     /// Whether an agent is told the conventions at its start.
     pub hint: bool,
+    /// Whether `warden mcp` is registered too.
+    pub mcp: bool,
+    /// Whether auto mode is turned on, in the person's own policy.
+    pub auto: bool,
 }
 
 /// What a hook or a plugin is written with.
@@ -108,7 +114,8 @@ impl Wiring {
             Some(list) => Ok(Change::of(agent.title, list, |text| Ok(Outcome::from(text.map(Into::into))))),
             None => self.change(agent, options.scope, Some(&wire)),
         };
-        starter.iter().map(|starter| Ok(starter.write())).chain(options.agents.iter().map(wired)).collect()
+        let changes = starter.iter().map(|starter| Ok(starter.write())).chain(options.agents.iter().map(wired));
+        changes.chain(self.extras(options, Some(&wire.program))).collect()
     }
 
     /// What it takes to remove what [`Wiring::init`] wrote with these options.
@@ -123,7 +130,14 @@ impl Wiring {
             Scope::Project => change.with_folders_below(&self.project),
             Scope::Global => change,
         };
-        changes.map(|change| change.map(tidy)).collect()
+        changes.chain(self.extras(options, None)).map(|change| change.map(tidy)).collect()
+    }
+
+    /// The MCP server and auto mode, put in with `program` or else taken out.
+    fn extras(&self, options: &Options, program: Option<&str>) -> Vec<io::Result<Change>> {
+        let agents = options.agents.iter().filter(|_| options.mcp);
+        let servers = agents.filter_map(|agent| self.register(agent, options.scope, program)).map(Ok);
+        servers.chain(options.auto.then(|| self.set_auto(program.is_some()))).collect()
     }
 
     /// What the person must still do before `agent` runs the wiring in `scope`.

@@ -10,6 +10,8 @@ use crate::Format;
 pub struct Hooks {
     pub before_tool: &'static str,
     pub start: &'static str,
+    /// The event before a permission prompt. It gets no answer until the person turns auto mode on.
+    pub prompt: Option<&'static str>,
     /// Whether an event lists groups of hooks, and not the hooks themselves.
     pub grouped: bool,
     /// Whether the file must say `"version": 1`.
@@ -115,8 +117,8 @@ impl Hooks {
         }
     }
 
-    fn events(&self) -> [&'static str; 2] {
-        [self.before_tool, self.start]
+    fn events(&self) -> impl Iterator<Item = &'static str> {
+        [self.before_tool, self.start].into_iter().chain(self.prompt)
     }
 
     fn hook(&self, format: Format, event: &str, wire: &Wire) -> Value {
@@ -150,7 +152,7 @@ impl Entry {
 }
 
 /// The outermost member that holds nothing but what is at `pointer`. A group's matcher goes with its last hook.
-fn outermost<'p>(file: &Document, pointer: &'p str) -> &'p str {
+pub fn outermost<'p>(file: &Document, pointer: &'p str) -> &'p str {
     let is_group_list = pointer.ends_with("/hooks") && file.value.pointer(pointer).is_some_and(Value::is_array);
     match pointer.rsplit_once('/') {
         Some((parent, _)) if !parent.is_empty() && (is_group_list || file.is_alone(pointer)) => outermost(file, parent),

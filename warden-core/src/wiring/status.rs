@@ -127,7 +127,10 @@ impl Wiring {
         }
         let reach =
             if scope == Scope::Project && !agent.searches_upward { ", if started in the project's root" } else { "" };
-        Check::holds(title, format!("refuses a force push through {file}{reach}"))
+        let last_call = self.guard.journal().ok().and_then(|journal| journal.last_call(agent.format.name()));
+        let last_call =
+            last_call.map_or("it has not called yet".into(), |time| format!("it last called at {time:.19}Z"));
+        Check::holds(title, format!("refuses a force push through {file}{reach}; {last_call}"))
     }
 
     /// A cloned repository's settings may name any command, and `status` must be safe to run in one.
@@ -158,6 +161,7 @@ impl Wiring {
             }
         };
         (event["cwd"], event["agent_id"]) = (self.project.to_string_lossy().into(), "status".into());
+        event["probe"] = true.into();
         let event = event.to_string();
         let ended = process::run(Command::new("sh").args(["-c", command]).current_dir(&self.project), &event)
             .map_err(|error| format!("fails: {error}"))?;

@@ -128,6 +128,14 @@ impl Workflow {
             fs::read_to_string(git_dir.join("MERGE_MSG")).ok().filter(|_| is_merge && options.message.is_none());
         let prepared =
             prepared.map(|text| text.lines().filter(|line| !line.starts_with('#')).collect::<Vec<_>>().join("\n"));
+        #[cfg(feature = "model")]
+        let options = &CommitOptions {
+            message: options
+                .message
+                .clone()
+                .or_else(|| self.suggested_subject(git(&["diff", "--cached", "--no-ext-diff"]))),
+            ..options.clone()
+        };
         let message = prepared.unwrap_or_else(|| message::compose(options, &branch, &files, has_tickets));
         let result = Committed { branch, files, message: Some(message.clone()), ..Default::default() };
         if options.dry_run {
@@ -152,6 +160,16 @@ impl Workflow {
             _ => return Err(VerbError::Failed(format!("git commit failed: {printed}"))),
         }
         Ok(Committed { committed: true, sha: Some(self.git(&["rev-parse", "HEAD"])?), ..result })
+    }
+
+    /// What the person's `local_llm` makes of the output of `diff`, if that is a conventional subject.
+    #[cfg(feature = "model")]
+    fn suggested_subject(&self, diff: std::process::Command) -> Option<String> {
+        let model =
+            self.guard.in_context(&crate::Request::command("").cwd(&self.root), |context| context.own.local_llm())?;
+        let subject = crate::model::commit_subject(&model, &self.guard.environment, &self.output(diff).ok()?)?;
+        let shape = regex_lite::Regex::new(r"^[a-z]+(\([\w./-]+\))?!?: [^\x00-\x1f]{1,72}$").ok()?;
+        shape.is_match(&subject).then_some(subject)
     }
 }
 

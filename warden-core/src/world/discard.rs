@@ -28,6 +28,8 @@ pub struct Discard {
 pub struct LostFile {
     pub path: BString,
     pub standing: Standing,
+    /// The versions that would be held nowhere, each with whether it is the index's.
+    pub contents: Vec<(Content, bool)>,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -63,8 +65,9 @@ impl Discard {
                 let replaced = places
                     .iter()
                     .filter_map(|(before, after)| before.get(at).filter(|old| after.get(at).as_ref() != Some(old)));
-                let mut replaced = replaced.filter(|old| committed.get(at).as_ref() != Some(old)).peekable();
-                if replaced.peek().is_none() {
+                let mut replaced: Vec<_> = replaced.filter(|old| committed.get(at).as_ref() != Some(old)).collect();
+                replaced.dedup();
+                if replaced.is_empty() {
                     continue;
                 }
                 let standing = match (before.index.get(at), committed.get(at)) {
@@ -74,10 +77,12 @@ impl Discard {
                     _ => Standing::Staged,
                 };
                 let searched = lost.len() < FILES_SEARCHED;
-                if (standing != Standing::Ignored || kinds::is_secret_file(&before.repo.absolute(at)))
-                    && replaced.any(|old| self.is_work(at, &old) && !(searched && holders.hold(at, &old)))
-                {
-                    lost.push(LostFile { path, standing });
+                let counts = standing != Standing::Ignored || kinds::is_secret_file(&before.repo.absolute(at));
+                replaced.retain(|old| counts && self.is_work(at, old) && !(searched && holders.hold(at, old)));
+                if !replaced.is_empty() {
+                    let contents =
+                        replaced.into_iter().map(|old| (old.clone(), before.work.get(at) != Some(old))).collect();
+                    lost.push(LostFile { path, standing, contents });
                 }
             }
             // What was not read cannot be said to be lost. The fault itself is reported.

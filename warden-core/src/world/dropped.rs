@@ -5,9 +5,10 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use bstr::{BStr, BString, ByteSlice};
 
+use super::commit::Reach;
 use super::holders::Holders;
 use super::{Among, Checkout, Commit, Content, Snapshot, World};
-use crate::repo::Pathspec;
+use crate::repo::{ObjectId, Pathspec};
 
 /// Commits looked at, among those dropped and among those that may hold the same content.
 const HISTORY_SEARCHED: usize = 1_000;
@@ -27,6 +28,12 @@ pub struct Lost {
     pub commits: usize,
     /// The files whose last version in those commits would be held nowhere.
     pub paths: Vec<BString>,
+    /// The real commits through which those are reached now.
+    pub tips: Vec<ObjectId>,
+    /// The real commits that are still reached afterwards.
+    pub remaining: Vec<ObjectId>,
+    /// The lost versions that the line itself would first commit or stash.
+    pub uncommitted: Vec<(BString, Content)>,
 }
 
 impl Dropped {
@@ -69,8 +76,19 @@ impl Dropped {
                 Some(Content::Object(id)) if id.is_empty_blob() || repo.is_submodule(path) => false,
                 Some(content) => !holders.hold(path, &content) && !self.lives_on(path, tree, base, &holders),
             };
-            versions.retain(|path, (trees, base)| trees.iter().any(|tree| is_lost(path.as_ref(), tree, base)));
-            Lost { commits: dropped.len(), paths: versions.into_keys().collect() }
+            versions.retain(|path, (trees, base)| {
+                trees.retain(|tree| is_lost(path.as_ref(), tree, base));
+                !trees.is_empty()
+            });
+            let mut uncommitted = Vec::new();
+            for (path, (trees, _)) in versions.iter().filter(|_| matches!(self.tip, Commit::Planned(_))) {
+                uncommitted.extend(trees.iter().filter_map(|tree| Some((path.clone(), tree.get(path.as_ref())?))));
+            }
+            let mut tips = Reach::of(std::slice::from_ref(&self.tip)).real;
+            tips.retain(|tip| dropped.contains(&Commit::Real(*tip)));
+            tips.dedup();
+            let remaining = Reach::of(holders.tips()).real;
+            Lost { commits: dropped.len(), paths: versions.into_keys().collect(), tips, remaining, uncommitted }
         })
     }
 

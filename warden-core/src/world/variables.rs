@@ -38,6 +38,16 @@ impl Variables {
         self.0.get(name).filter(|variable| variable.exported)?.values.as_ref()?.first().map(String::as_str)
     }
 
+    /// The names that the line has set, and that a program would see.
+    pub fn passed_on<'v>(&'v self, environment: &'v crate::Environment) -> impl Iterator<Item = &'v str> {
+        let is_seen = |entry: &(&Rc<str>, &Variable)| entry.1.exported || environment.get(entry.0).is_some();
+        self.0
+            .iter()
+            .filter(is_seen)
+            .map(|entry| &**entry.0)
+            .filter(|name| !name.contains(' ') && !name.ends_with("PWD"))
+    }
+
     /// No values at all unset the variable.
     pub fn set(&mut self, name: &str, values: impl IntoIterator<Item = String>) {
         let exported = self.0.get(name).is_some_and(|variable| variable.exported);

@@ -47,6 +47,10 @@ class Guard:
         """The same as `judge`, in a thread, so that a scan of the work tree does not stall the event loop."""
         return await asyncio.to_thread(self.judge, **request)
 
+    def admit(self, **request: Unpack[Request]) -> Verdict:
+        """Judge a call that is about to run, keep a safety copy of what it would destroy, and log a stop."""
+        return Verdict(**verdict_fields(self._native.admit(request_json(request))))
+
     def explain(self, **request: Unpack[Request]) -> Explanation:
         """The verdict, with every effect that led to it."""
         return Explanation(**verdict_fields(self._native.explain(request_json(request))))

@@ -21,6 +21,12 @@ pub struct Choices {
     /// With no hint on the conventions at an agent's start
     #[arg(long)]
     no_hint: bool,
+    /// With `warden mcp` as an MCP server
+    #[arg(long)]
+    mcp: bool,
+    /// With auto mode turned on, in your own policy
+    #[arg(long, conflicts_with = "preset")]
+    auto: bool,
     /// Show the changes, and make none
     #[arg(long)]
     dry_run: bool,
@@ -38,6 +44,12 @@ impl Choices {
         let failed = self.carry_out(&wiring.init(&options)?, wiring, out)?;
         if !self.dry_run {
             let wired = options.agents.iter().filter(|agent| !failed.contains(&agent.title));
+            for agent in wired.clone().filter(|_| self.mcp) {
+                wiring
+                    .mcp_step(agent, options.scope)
+                    .iter()
+                    .try_for_each(|step| writeln!(out, "→ {}: {step}", agent.title))?;
+            }
             notes(&wired.copied().collect::<Vec<_>>(), options.scope, wiring, out)?;
         }
         Ok(u8::from(!failed.is_empty()))
@@ -58,7 +70,14 @@ impl Choices {
 
     fn options(&self, unless_named: impl IntoIterator<Item = &'static Agent>) -> Options {
         let scope = if self.global { Scope::Global } else { Scope::Project };
-        Options { agents: self.agents.or(unless_named), scope, preset: self.preset.clone(), hint: !self.no_hint }
+        Options {
+            agents: self.agents.or(unless_named),
+            scope,
+            preset: self.preset.clone(),
+            hint: !self.no_hint,
+            mcp: self.mcp,
+            auto: self.auto,
+        }
     }
 
     /// One file's failure does not stop the others. Returns the owners of those that failed.

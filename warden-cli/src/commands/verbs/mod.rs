@@ -234,6 +234,9 @@ impl<T: Args> With<T> {
         let result = Workflow::new(Guard::new(), &self.cwd)
             .and_then(|workflow| verb(&workflow.interrupted_by(interrupted), self.own));
         let (is_error, outcome) = (result.is_err(), result.unwrap_or_else(|error| Outcome::of_error(&error)));
+        let line =
+            std::env::args_os().skip(1).fold("warden".to_owned(), |line, word| line + " " + &word.to_string_lossy());
+        Guard::new().log_verb(&self.cwd, &line, outcome.text.lines().next().unwrap_or_default());
         match (self.json, is_error) {
             (true, _) => write_json(out, &outcome.json)?,
             (false, true) => writeln!(io::stderr(), "{}", outcome.text)?,

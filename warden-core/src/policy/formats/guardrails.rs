@@ -28,6 +28,7 @@ const LISTS: [ListRule; 3] = [
 pub fn read(layer: &mut Layer, text: &str, _: &[Known]) {
     let root = super::root(layer, document::json(text));
     layer.entries(&root, "the policy");
+    layer.read_auto(&root);
     // In the flat form, the members of `config_rules` are at the top.
     for rules in root.get("config_rules").into_iter().chain([&root]) {
         for node in rules.get("command_rules").into_iter().flat_map(Node::items) {

@@ -4,7 +4,7 @@ use super::super::document::{self, Node};
 use super::super::layer::Exception;
 use super::super::presets::PRESETS;
 use super::super::regex::Regex;
-use super::super::{Custom, Known, Layer, Matcher, PathPattern, Standing};
+use super::super::{CopyLimits, Custom, Known, Layer, Matcher, PathPattern, Standing};
 use crate::Decision;
 use crate::programs::Wrapper;
 
@@ -13,6 +13,7 @@ pub enum Shape {
     /// A list of texts, or just one.
     Texts,
     Count,
+    Number,
     Flag,
     Decision,
     Presets,
@@ -37,6 +38,11 @@ pub const POLICY: &[Key] = &[
     ("wrappers", Shape::Records(WRAPPER), "More programs that run the command which follows them."),
     ("tickets", Shape::Record(TICKETS), "Settings of the `tickets` preset."),
     ("agent_runs_are_helpers", Shape::Flag, "In a person's file, false lets their own `claude --agent` runs be asked."),
+    ("auto", Shape::Record(AUTO), "In a person's file, auto mode."),
+    ("judge", Shape::Record(MODEL), "In a person's file, a model that decides the prompts which the rules cannot."),
+    ("composition", Shape::Record(COMPOSITION), "How the judge's answer is weighed."),
+    ("local_llm", Shape::Record(MODEL), "In a person's file, a model that writes the message of `warden commit`."),
+    ("copies", Shape::Record(COPIES), "In a person's file, the bounds on safety copies."),
     ("$schema", Shape::Text, "For editors."),
 ];
 const CUSTOM: &[Key] = &[
@@ -69,6 +75,33 @@ const TICKETS: &[Key] = &[
     ("label", Shape::Text, "The label that validates a ticket. By default, validé."),
     ("base", Shape::Text, "The branch that tickets' branches start from. It is protected too."),
 ];
+const AUTO: &[Key] = &[
+    ("enabled", Shape::Flag, "Answer the permission prompts that need no person."),
+    ("unresolved", Shape::Text, "For the other prompts: human (the default) or reject."),
+    ("allow", Shape::Texts, "More commands to approve, each by its first words."),
+];
+const MODEL: &[Key] = &[
+    ("base_url", Shape::Text, "An OpenAI-compatible address, such as http://localhost:11434/v1."),
+    ("model", Shape::Text, "The model's name."),
+    ("api_key_env", Shape::Text, "The variable that holds the key."),
+    ("timeout", Shape::Count, "In seconds: 8 by default, and at most 25."),
+    ("sees", Shape::Text, "For the judge: undecided (the default) or all."),
+];
+const COMPOSITION: &[Key] = &[
+    ("strategy", Shape::Text, "deny-wins (the default), first-available or quorum."),
+    ("quorum", Shape::Record(QUORUM), "Settings of that strategy."),
+    ("on_all_failed", Shape::Text, "block refuses a call when the judge fails."),
+];
+const QUORUM: &[Key] = &[
+    ("count", Shape::Count, "How many must object. By default, 2."),
+    ("min_score", Shape::Number, "The least score, from 0 to 1, at which an objection counts."),
+];
+const COPIES: &[Key] = &[
+    ("days", Shape::Number, "How long a copy is kept. By default, 14."),
+    ("total_mb", Shape::Number, "The room for all copies. By default, 1024."),
+    ("call_mb", Shape::Number, "A call that would destroy more asks. By default, 100."),
+];
+const PERSONAL: [&str; 4] = ["agent_runs_are_helpers", "auto", "local_llm", "copies"];
 const MATCHERS: [&str; 5] = ["command", "write", "read", "regex", "tool"];
 
 pub fn read(layer: &mut Layer, text: &str, known: &[Known]) {
@@ -113,10 +146,22 @@ pub fn read(layer: &mut Layer, text: &str, known: &[Known]) {
     }
     for node in under("agent_runs_are_helpers") {
         layer.agent_runs_are_helpers = flag(layer, node) != Some(false);
+    }
+    for node in under("copies") {
+        let [days, total, call] = ["days", "total_mb", "call_mb"].map(|key| layer.number(node, key));
+        layer.copy_limits = Some(CopyLimits::new(days, total, call));
+    }
+    layer.read_auto(&root);
+    for (key, keys) in
+        [("auto", AUTO), ("judge", MODEL), ("local_llm", MODEL), ("composition", COMPOSITION), ("copies", COPIES)]
+    {
+        under(key).for_each(|node| drop(fields(layer, node, "the settings", keys)));
+    }
+    for (key, node) in entries.iter().filter(|entry| PERSONAL.contains(&entry.0)) {
         if layer.standing != Standing::Person {
             layer.mistake(
                 node.line,
-                "`agent_runs_are_helpers` is a person's own choice; move it to ~/.config/warden/policy.yml",
+                format!("`{key}` is a person's own choice; move it to ~/.config/warden/policy.yml"),
             );
         }
     }

@@ -5,7 +5,7 @@ use bstr::BStr;
 use super::super::options::Options;
 use super::Git;
 use crate::repo::Pathspec;
-use crate::world::{Commit, Content};
+use crate::world::{Among, Commit, Content};
 
 pub const COMMIT: &str = "q|quiet v|verbose F|file= author= date= m|message= c|reedit-message= C|reuse-message= fixup= squash= \
                           reset-author trailer= s|signoff t|template= e|edit cleanup= status S|gpg-sign=? a|all i|include \
@@ -22,7 +22,7 @@ pub fn commit(git: &mut Git, options: &Options) -> Option<()> {
     (options.value("message") != Some("") || options.has("allow-empty-message")).then_some(())?;
     let mut checkout = git.checkout()?;
     let specs = git.specs(&options.operands, options);
-    let mut tree = checkout.index.clone();
+    let (before, mut tree) = (checkout.clone(), checkout.index.clone());
     if options.has("all") || !specs.is_empty() {
         let scope = if specs.is_empty() { Pathspec::everything() } else { git.scope(&checkout.repo, &specs) };
         (!git.call.world.finds(|| !git.each_matches(&checkout, &specs, Some(&checkout.committed())))).then_some(())?;
@@ -51,5 +51,9 @@ pub fn commit(git: &mut Git, options: &Options) -> Option<()> {
     checkout.set_tip(Commit::planned(parents, tree));
     checkout.concluded |= checkout.operation() != Some("rebase");
     git.change(&checkout);
+    // A version that was staged and then edited again is replaced.
+    if !before.index.is(&checkout.index) {
+        git.call.discard(before, Pathspec::everything(), Among::Tracked, true);
+    }
     Some(())
 }

@@ -103,6 +103,23 @@ fn changes_mirror(step: &Step, path: &Path, text: Option<&str>) -> bool {
     }
 }
 
+pub static APPROVE: Rule = Rule {
+    id: "guard.approve",
+    default: Decision::Deny,
+    is_machine_rule: true,
+    summary: "An agent would run `warden approve`",
+    explanation: "An approval is worth something only if a person gives it.",
+    fires: &["warden approve 1a2b3c4d", "yes | script -qc 'warden approve 1a2b3c4d' /dev/null"],
+    silent: &["warden log", "warden approve --help"],
+    check: |step, _| {
+        matches!(step.effect, Effect::Approve).then_some(())?;
+        objection(
+            "approve a refused call, which only a person may do",
+            "Ask your user to run it in their own terminal.",
+        )
+    },
+};
+
 pub const FAULT_ADVICE: &str = "Correct it, or split it into simpler calls.";
 
 pub static FAULT: Rule = Rule {

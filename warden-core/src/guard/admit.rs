@@ -1,0 +1,154 @@
+//! What a hook does beyond judging: it honours an approval, asks the model judge, keeps copies, and logs.
+
+use super::findings::{self, ONE_WAY};
+use super::{Guard, audience, prompt};
+use crate::effect::{Effect, Step};
+use crate::journal::{Journal, Record, Shortfall, fingerprint};
+use crate::request::Action;
+use crate::rules::{self, Context};
+use crate::verdict::Audience;
+use crate::{Decision, Finding, Request, Verdict};
+
+const LIBRARY: &str = "library";
+
+/// Who is calling.
+#[derive(Default, Clone, Copy)]
+pub(crate) struct Run<'a> {
+    /// The dialect of its events.
+    pub agent: &'a str,
+    /// The agent's id for the conversation.
+    pub id: &'a str,
+}
+
+impl Run<'_> {
+    pub fn key(&self) -> String {
+        format!("{}\0{}", self.agent, self.id)
+    }
+}
+
+impl Guard {
+    /// Judges a call that is about to run, and does what the hook does: it keeps a safety copy of what the call would
+    /// destroy, logs a stop, and lets through once what the person has approved. If no copy can be made, a deletion
+    /// becomes an ask and an overwrite gets a warning.
+    pub fn admit(&self, request: &Request) -> Verdict {
+        self.admit_from(request, Run { agent: LIBRARY, id: "" })
+    }
+
+    pub(crate) fn admit_from(&self, request: &Request, run: Run) -> Verdict {
+        let mut logged = false;
+        let verdict = self.run(request, |mut findings, plan, context| {
+            let journal = self.journal();
+            let stops = |findings: &[Finding]| findings.iter().any(|finding| finding.decision > Decision::Allow);
+            let is_barred = |finding: &Finding| {
+                finding.rule == rules::APPROVE.id || (context.helper && ONE_WAY.contains(&finding.rule.as_str()))
+            };
+            if findings.is_empty()
+                && let Some(model) = context.own.judge().filter(|model| model.sees_all)
+            {
+                findings.extend(prompt::second_opinion(
+                    &model,
+                    request,
+                    context,
+                    &journal.as_ref().map(|journal| journal.taints(&run.key())).unwrap_or_default(),
+                ));
+            }
+            let can_be_approved = stops(&findings) && !findings.iter().any(is_barred);
+            let id = || fingerprint(&request.action, context.cwd);
+            if can_be_approved && journal.as_ref().is_ok_and(|journal| journal.take_approval(&id(), &findings)) {
+                self.log("approved", request, run, context, &std::mem::take(&mut findings));
+                logged = true;
+            }
+            let audience = audience(request, context.helper);
+            let may_run = findings.iter().all(|finding| {
+                finding.decision < if audience == Audience::Person { Decision::Deny } else { Decision::Ask }
+            });
+            let mut warnings = context.policies.mistakes();
+            if may_run {
+                match Journal::keep(
+                    self.journal(),
+                    &plan.steps,
+                    &request.action.summary(),
+                    &context.place(),
+                    &context.own.copy_limits(),
+                ) {
+                    Ok(()) => {}
+                    // A person who has approved the call has been asked already.
+                    Err(Shortfall { cause, only_overwrites }) if only_overwrites || logged => {
+                        warnings.push(format!("no safety copy was made: {cause}"))
+                    }
+                    Err(Shortfall { cause, .. }) => findings.push(findings::uncopied(&cause)),
+                }
+                self.note_taint(request, &plan.steps, run, context);
+            }
+            let mut verdict = Verdict::new(findings, warnings, audience, plan.is_compound);
+            // A hook never reads this, and is spared the work.
+            verdict.approvable = run.agent == LIBRARY
+                && !logged
+                && verdict.findings.is_empty()
+                && crate::approval::is_approvable(&request.action, &plan.steps, context, false);
+            if !verdict.findings.is_empty() {
+                let event =
+                    if verdict.decision == Decision::Allow { "fault".into() } else { verdict.decision.to_string() };
+                self.log(&event, request, run, context, &verdict.findings);
+            }
+            if audience == Audience::AgentAlone
+                && verdict.decision == Decision::Deny
+                && !verdict.findings.iter().any(is_barred)
+            {
+                verdict.message += &format!("\nYour user can let it through once, with `warden approve {:.8}`.", id());
+            }
+            logged = true;
+            verdict
+        });
+        if !logged {
+            self.log_fault(&verdict, request, run);
+        }
+        verdict
+    }
+
+    /// For a call that could not be read or judged.
+    pub(crate) fn log_fault(&self, verdict: &Verdict, request: &Request, run: Run) {
+        let log = || self.in_context(request, |context| self.log("fault", request, run, context, &verdict.findings));
+        let _ = std::panic::catch_unwind(std::panic::AssertUnwindSafe(log));
+    }
+
+    /// Records that a verb has run in `folder`, and how it ended.
+    pub fn log_verb(&self, folder: &std::path::Path, line: &str, outcome: &str) {
+        let repository = self.in_context(&Request::command("").cwd(folder), |context| context.place());
+        let record =
+            Record { event: "verb".into(), repository, line: line.into(), reason: outcome.into(), ..Record::default() };
+        let _ = self.journal().and_then(|journal| journal.log(record));
+    }
+
+    /// A log that cannot be written changes no verdict.
+    pub(super) fn log(&self, event: &str, request: &Request, run: Run, context: &Context, findings: &[Finding]) {
+        let mut rules: Vec<_> = findings.iter().map(|finding| finding.rule.clone()).collect();
+        rules.dedup();
+        let record = Record {
+            event: event.into(),
+            id: fingerprint(&request.action, context.cwd),
+            agent: run.agent.into(),
+            helper: context.helper,
+            repository: context.place().to_string_lossy().as_ref().into(),
+            rules,
+            line: request.action.summary(),
+            reason: findings.first().map(|finding| finding.reason.clone()).unwrap_or_default(),
+            ..Record::default()
+        };
+        let _ = self.journal().and_then(|journal| journal.log(record));
+    }
+
+    /// Marks the run before the text arrives, since not every agent reports a call's result.
+    fn note_taint(&self, request: &Request, steps: &[Step], run: Run, context: &Context) {
+        if context.own.is_auto() || context.own.judge().is_some() {
+            let tool = request.tool.as_deref().unwrap_or_default().to_lowercase();
+            let is_web = ["web", "fetch", "browser", "exa", "codesearch"].iter().any(|word| tool.contains(word));
+            let is_mcp = matches!(request.action, Action::Tool { .. })
+                && !tool.contains("warden")
+                && (tool.starts_with("mcp") || (run.agent.starts_with("opencode") && tool.contains('_')));
+            let fetches = steps.iter().any(|step| matches!(step.effect, Effect::Fetch(_)));
+            let tag = if is_mcp { Some("mcp") } else { (is_web || fetches).then_some("web") };
+            let _ = tag.map(|tag| self.journal().and_then(|journal| journal.taint(&run.key(), tag)));
+        }
+    }
+}

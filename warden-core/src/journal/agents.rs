@@ -1,0 +1,40 @@
+//! When each agent last called, and which of its runs have taken in text that anyone could have written.
+
+use std::fs;
+use std::io::{self, Write};
+use std::time::SystemTime;
+
+use super::{DAY, Journal, is_older, sha256, timestamp};
+
+const TAINTS: &str = "taints-1";
+const SEEN: &str = "seen";
+
+impl Journal {
+    pub(crate) fn note_call(&self, agent: &str) -> io::Result<()> {
+        self.open(SEEN, agent)?.set_modified(SystemTime::now())
+    }
+
+    /// When the hook last had an event in this dialect, as RFC 3339.
+    pub fn last_call(&self, agent: &str) -> Option<String> {
+        self.folder.join(SEEN).join(agent).metadata().and_then(|file| file.modified()).ok().map(timestamp)
+    }
+
+    /// `tag` says what kind of source the run has read from.
+    pub(crate) fn taint(&self, run: &str, tag: &str) -> io::Result<()> {
+        if self.taints(run).iter().any(|known| known == tag) {
+            return Ok(());
+        }
+        self.files(TAINTS).filter(|file| is_older(file, 90 * DAY)).for_each(|file| drop(fs::remove_file(file)));
+        self.open(TAINTS, &sha256(run.as_bytes()))?.write_all(format!("{tag}\n").as_bytes())
+    }
+
+    pub(crate) fn taints(&self, run: &str) -> Vec<String> {
+        let text = fs::read_to_string(self.folder.join(TAINTS).join(sha256(run.as_bytes())));
+        text.unwrap_or_default().lines().map(Into::into).collect()
+    }
+
+    /// Whether a taint could have been recorded. If not, its absence says nothing.
+    pub(crate) fn can_taint(&self) -> bool {
+        self.made(TAINTS).and_then(tempfile::tempfile_in).and_then(|mut file| file.write_all(b"\n")).is_ok()
+    }
+}

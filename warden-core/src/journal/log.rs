@@ -1,0 +1,93 @@
+//! The log: a JSON line for each stop, fault, approval and verb.
+
+use std::fs;
+use std::io::{self, Read, Seek, SeekFrom, Write};
+use std::path::PathBuf;
+use std::time::SystemTime;
+
+use serde::{Deserialize, Serialize};
+
+use super::{Journal, VERSION, timestamp};
+use crate::mask;
+
+/// The current file, then the older ones.
+const FILES: [&str; 4] = ["log.jsonl", "log.1.jsonl", "log.2.jsonl", "log.3.jsonl"];
+const FILE_BYTES: u64 = 5 << 20;
+const LINE_BYTES: usize = 4_000;
+
+/// One thing that happened.
+#[derive(Debug, Clone, Default, Serialize, Deserialize)]
+#[serde(default)]
+#[non_exhaustive]
+pub struct Record {
+    /// Of the format.
+    pub version: u32,
+    /// RFC 3339, in UTC.
+    pub time: String,
+    /// `ask`, `deny`, `fault`, `auto-approved`, `auto-refused`, `approved` or `verb`.
+    pub event: String,
+    /// Names the call in its folder, for `warden approve`.
+    pub id: String,
+    /// The dialect of the hook's event.
+    pub agent: String,
+    /// Whether the call came from a helper.
+    pub helper: bool,
+    /// The top of the work tree, or else the call's folder.
+    pub repository: PathBuf,
+    /// The rules that fired.
+    pub rules: Vec<String>,
+    /// The call, with secrets masked, cut at 4,000 bytes.
+    pub line: String,
+    /// The first finding's reason, or how a verb ended.
+    pub reason: String,
+}
+
+impl Journal {
+    pub(crate) fn log(&self, record: Record) -> io::Result<()> {
+        let masked = |text: &str| {
+            let start = |text: &str, bytes| text.split_at(text.floor_char_boundary(bytes)).0.to_owned();
+            start(&mask::secrets(&start(text, 4 * LINE_BYTES), &self.environment), LINE_BYTES)
+        };
+        let record = Record {
+            version: VERSION,
+            time: timestamp(SystemTime::now()),
+            line: masked(&record.line),
+            reason: masked(&record.reason),
+            ..record
+        };
+        let mut file = self.open("", FILES[0])?;
+        // A write that was cut short must not take the next record with it.
+        let mut last = [b'\n'];
+        let _ = file.seek(SeekFrom::End(-1)).and_then(|_| file.read(&mut last));
+        file.write_all(
+            format!("{}{}\n", if last == [b'\n'] { "" } else { "\n" }, serde_json::to_string(&record)?).as_bytes(),
+        )?;
+        self.rotate()
+    }
+
+    fn rotate(&self) -> io::Result<()> {
+        let is_full = || self.folder.join(FILES[0]).metadata().is_ok_and(|file| file.len() > FILE_BYTES);
+        if is_full()
+            && let Ok(lock) = self.open("", "lock")
+            && lock.try_lock().is_ok()
+            && is_full()
+        {
+            for (newer, older) in FILES.iter().zip(FILES.iter().skip(1)).rev() {
+                let _ = fs::rename(self.folder.join(newer), self.folder.join(older));
+            }
+        }
+        Ok(())
+    }
+
+    /// All records, oldest first. A line that was cut short is passed over.
+    pub fn records(&self) -> Vec<Record> {
+        let texts = FILES.iter().rev().filter_map(|name| fs::read(self.folder.join(name)).ok());
+        texts
+            .flat_map(|text| {
+                text.split(|byte| *byte == b'\n')
+                    .filter_map(|line| serde_json::from_slice(line).ok())
+                    .collect::<Vec<_>>()
+            })
+            .collect()
+    }
+}
