@@ -56,7 +56,7 @@ function loadAddon() {
  */
 function runHook(event, format) {
   return new Promise((resolve, reject) => {
-    const hook = spawn(OPTIONS.program, ["hook", "--format", format], { timeout: TIMEOUT_MS });
+    const hook = spawn(OPTIONS.program, ["hook", "--format", format], { signal: AbortSignal.timeout(TIMEOUT_MS) });
     const output = { stdout: "", stderr: "" };
     hook.stdout.setEncoding("utf8").on("data", (text) => (output.stdout += text));
     hook.stderr.setEncoding("utf8").on("data", (text) => (output.stderr += text));

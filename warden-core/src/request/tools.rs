@@ -65,7 +65,8 @@ pub fn action(name: &str, input: Value) -> Result<(Action, Option<PathBuf>), Req
         "read_many_files" | "read_multiple_files" => reads(&input, &["include", "paths"]),
         // Claude's Grep shows only names unless it is asked for content.
         "grep" | "rg" | "grep_search" | "search_file_content"
-            if text(&input, &["output_mode"]).map_or(name != "Grep", |mode| mode == "content") =>
+            if text(&input, &["output_mode"]).map_or(name != "Grep", |mode| mode == "content")
+                && input["names_only"] != true =>
         {
             return Ok((reads(&input, SEARCHED), None));
         }

@@ -107,7 +107,13 @@ pub(super) const GEMINI: Agent = Agent {
     project_folder: ".gemini",
     user_folder: |environment| Some(environment.path("GEMINI_CLI_HOME").or(environment.home())?.join(".gemini")),
     file: "settings.json",
-    method: Method::Hooks(Hooks { before_tool: "BeforeTool", fail_closed: None, reads_comments: true, ..CLAUDE_HOOKS }),
+    method: Method::Hooks(Hooks {
+        before_tool: "BeforeTool",
+        fail_closed: None,
+        reads_comments: true,
+        reads_bom: false,
+        ..CLAUDE_HOOKS
+    }),
     obstacle: obstacles::gemini,
 };
 
@@ -119,7 +125,7 @@ pub(super) const COPILOT: Agent = Agent {
     project_folder: ".github",
     user_folder: |environment| environment.folder("COPILOT_HOME", ".copilot"),
     file: "hooks/warden.json",
-    method: Method::Hooks(Hooks { fail_closed: None, ..CURSOR_HOOKS }),
+    method: Method::Hooks(Hooks { fail_closed: None, reads_comments: false, reads_bom: false, ..CURSOR_HOOKS }),
     obstacle: obstacles::copilot,
 };
 

@@ -108,7 +108,7 @@ impl Document {
             && !after.trim_start_matches([',', ' ', '\t']).starts_with(['\r', '\n']);
         let start = if ends_comment { place.start } else { inside.start + before.trim_end().len() };
         let comma = commas.get(index).or(commas.last()).map(|&at| at..at + 1);
-        let mut cuts: Vec<_> = comma.into_iter().chain([start..place.end]).collect();
+        let mut cuts: Vec<_> = [comma, Some(start..place.end)].into_iter().flatten().collect();
         cuts.sort_by_key(|cut| cut.start);
         self.splice(cuts.into_iter().map(|cut| (cut, String::new())))
     }

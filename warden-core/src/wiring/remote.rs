@@ -15,7 +15,7 @@ impl Wiring {
     pub fn remote_status(&self) -> Vec<Check> {
         let repository = match self.api("") {
             Ok(repository) => repository,
-            Err(cause) => return vec![Check::fails(SUBJECT, cause, "install gh, then run: gh auth login")],
+            Err(cause) => return vec![Check::fails(SUBJECT, cause, "see that `gh repo view` works here")],
         };
         let settings = format!("{}/settings/rules", repository["html_url"].as_str().unwrap_or_default());
         let mut branches = self.protected_on_origin();

@@ -7,7 +7,10 @@ use serde::Serialize;
 use serde_json::json;
 
 use super::{Agent, Found, Scope, Wire, Wiring, change, hook_command, process};
-use crate::{Format, Request};
+use crate::policy::Policies;
+use crate::request::Action;
+use crate::world::World;
+use crate::{Format, RULES, disk, plan, rules};
 
 /// How one part of the guard stands. A later variant is worse.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize)]
@@ -133,10 +136,10 @@ impl Wiring {
     /// A cloned repository's settings may name any command, and `status` must be safe to run in one.
     fn is_safe_to_run(&self, format: Format, command: &str) -> bool {
         hook_command::parse(format, command).is_some_and(|Wire { program, .. }| {
-            let path = crate::disk::physical(Path::new(&program));
+            let path = disk::physical(Path::new(&program));
             let is_elsewhere = Path::new(&program).is_absolute() && !path.starts_with(&self.project);
             program == "warden"
-                || path == crate::disk::physical(&self.executable)
+                || path == disk::physical(&self.executable)
                 || (is_elsewhere && path.ends_with("warden"))
         })
     }
@@ -192,20 +195,15 @@ impl Wiring {
             .collect()
     }
 
-    /// Puts a commit to the rule `hooks.inactive`, which knows the hook managers.
+    /// Puts a commit to the rule `hooks.inactive`, which knows the hook managers, whatever the policy makes of it.
     fn check_git_hooks(&self) -> Option<Check> {
-        const COMMIT: &str = "git commit --allow-empty -m status";
-        let guard = self.guard.clone().with_policy("rules: {hooks.inactive: deny}").ok()?;
-        // On a branch of its own, so that no rule on protected branches withholds the `instead`.
-        let line = format!("git switch -c warden-status && {COMMIT}");
-        let findings = guard.judge(&Request::command(line).cwd(&self.project)).findings;
-        let finding = findings.into_iter().find(|finding| finding.rule == "hooks.inactive")?;
-        let install = finding.instead.as_ref().and_then(|line| line.strip_suffix(COMMIT)?.strip_suffix(" && "));
-        Some(Check::fails(
-            "git hooks",
-            "declared, but not installed",
-            install.unwrap_or("install them with their manager"),
-        ))
+        let (cwd, world, known) = (&*self.project, &World::new(self.environment.clone()), rules::known());
+        let policies = &Policies::new(&self.environment, &known, None, cwd);
+        let context = rules::Context { cwd, world, policies, own: policies.of(None), helper: false };
+        let rule = RULES.iter().find(|rule| rule.id == "hooks.inactive")?;
+        let commit = plan::plan(&Action::Command("git commit --allow-empty -m status".into()), cwd, world, &[]);
+        let install = commit.steps.iter().find_map(|step| (rule.check)(step, &context)?.first)?;
+        Some(Check::fails("git hooks", "declared, but not installed", install))
     }
 
     /// A path as short as it can be clearly said.

@@ -36,9 +36,9 @@ impl Choices {
             return Err(io::Error::other(format!("no agent was found: name yours with {}", flags.join(", "))));
         }
         let failed = self.carry_out(&wiring.init(&options)?, wiring, out)?;
-        if !self.dry_run {
-            let wired = options.agents.iter().filter(|agent| !failed.contains(&agent.title));
-            notes(&wired.copied().collect::<Vec<_>>(), options.scope, wiring, out)?;
+        let wired: Vec<_> = options.agents.iter().copied().filter(|agent| !failed.contains(&agent.title)).collect();
+        if !self.dry_run && !wired.is_empty() {
+            notes(&wired, options.scope, wiring, out)?;
         }
         Ok(u8::from(!failed.is_empty()))
     }
