@@ -1,0 +1,295 @@
+//! `init`, `uninstall` and `status`, on settings as people save them.
+
+#![allow(clippy::unwrap_used)]
+
+#[path = "../../warden-core/tests/common/mod.rs"]
+mod common;
+
+use std::fs;
+use std::os::unix::fs::PermissionsExt;
+
+use common::Sandbox;
+use serde_json::{Value, json};
+
+const SETTINGS: &str = ".claude/settings.json";
+const ALL: &str = "--claude --opencode --pi --codex --gemini --copilot --cursor";
+
+/// A machine whose `PATH` has warden, a few tools, and no agent.
+struct Machine(Sandbox);
+
+impl Machine {
+    fn new() -> Machine {
+        let sandbox = Sandbox::new(&["feature"]);
+        sandbox.run("mkdir ../bin && ln -s $(type -P sh git mv cp rm cat) ../bin");
+        // Copied by another process: a file that this one has open for writing is busy when another test forks.
+        assert!(sandbox.command("cp").args([env!("CARGO_BIN_EXE_warden"), "../bin"]).status().unwrap().success());
+        Machine(sandbox)
+    }
+
+    /// The output of a shell line, which must exit with `code`.
+    #[track_caller]
+    fn run(&self, code: i32, line: &str) -> String {
+        let output = self.0.bash("-c", &format!("PATH=$ROOT/bin; {{ {line}; }} 2>&1"));
+        let text = String::from_utf8(output.stdout).unwrap();
+        assert_eq!(output.status.code(), Some(code), "{line}\n{text}");
+        text
+    }
+
+    #[track_caller]
+    fn says(&self, code: i32, line: &str, wanted: &str) {
+        let text = self.run(code, line);
+        assert!(text.contains(wanted), "{line}\n{text}");
+    }
+
+    fn write(&self, file: &str, text: &str) {
+        self.0.write("shop", &[(file.into(), text.into())].into());
+    }
+
+    fn read(&self, file: &str) -> String {
+        fs::read_to_string(self.0.repo().join(file)).unwrap()
+    }
+
+    fn json(&self, file: &str) -> Value {
+        serde_json::from_str(&self.read(file)).unwrap()
+    }
+
+    fn files(&self) -> String {
+        self.0.run("find . ../home -name .git -prune -o -type f -exec cksum {} + | sort; find . -name .git -prune -o -type d -print | sort")
+    }
+}
+
+#[test]
+fn init_is_a_no_op_the_second_time_and_uninstall_undoes_it() {
+    let machine = Machine::new();
+    for scope in ["--project", "--global"] {
+        let (before, options) = (machine.files(), format!("{ALL} {scope} --preset protected"));
+        machine.says(0, &format!("warden init {options} --dry-run"), "+ presets: [protected]");
+        assert_eq!(machine.files(), before);
+        assert_eq!(machine.run(0, &format!("warden init {options}")).matches(": created ").count(), 8);
+        let wired = machine.files();
+        assert_eq!(machine.run(0, &format!("warden init {options}")).matches("is up to date").count(), 8);
+        machine.says(0, &format!("warden uninstall {scope} --dry-run"), "would remove");
+        assert_eq!(machine.files(), wired);
+        machine.run(0, &format!("warden uninstall {scope} --preset protected"));
+        assert_eq!(machine.files(), before);
+    }
+}
+
+#[test]
+fn every_other_byte_of_the_settings_stays() {
+    let machine = Machine::new();
+    let other = r#"{"matcher": "Bash", "hooks": [{"type": "command", "command": "lint"}]}"#;
+    for text in [
+        r#"{"model":"a","z":[1,2],"é":1.50}"#.into(),
+        "\u{feff}{\r\n\t\"z\": 1, // last\r\n\t\"a\": 2 // why\r\n}\r\n".into(),
+        "// mine\n{\n    \"a\": [1,],\n    /* end */\n}".into(),
+        "{\n  // nothing yet\n}\n".into(),
+        format!("{{\n  \"hooks\": {{\n    \"PreToolUse\": [\n      {other} // lint\n    ]\n  }},\n  \"a\": 1\n}}\n"),
+        format!(r#"{{"hooks": {{"Stop": [{other}], "PreToolUse": [{other},]}}}}"#),
+    ] {
+        machine.write(SETTINGS, &text);
+        machine.run(0, "warden init --claude");
+        let wired = machine.read(SETTINGS);
+        let mut rest = wired.chars();
+        assert!(text.chars().all(|old| rest.any(|new| new == old)), "{wired}");
+        assert_eq!(wired.matches("\"warden hook\"").count(), 2, "{wired}");
+        assert!(!text.contains('\r') || wired.matches('\n').count() == wired.matches("\r\n").count(), "{wired:?}");
+        machine.run(0, "warden uninstall");
+        assert_eq!(machine.read(SETTINGS), text);
+    }
+}
+
+#[test]
+fn a_link_stays_a_link_and_a_private_file_private() {
+    let machine = Machine::new();
+    machine.0.run("mkdir .claude && echo '{}' > ../own.json && chmod 600 ../own.json && ln -s ../../own.json .claude/settings.json");
+    for (line, is_wired) in [("warden init", true), ("warden uninstall", false)] {
+        machine.run(0, line);
+        assert!(machine.0.repo().join(SETTINGS).is_symlink());
+        assert_eq!(machine.read("../own.json").contains("warden hook"), is_wired);
+        assert_eq!(fs::metadata(machine.0.root.join("own.json")).unwrap().permissions().mode() & 0o777, 0o600);
+    }
+}
+
+#[test]
+fn a_file_that_is_not_understood_is_left_alone_and_the_others_are_wired() {
+    let machine = Machine::new();
+    for (text, cause) in [
+        ("{\"a\": 1\n\"b\": 2}", "Expected comma on line 1"),
+        ("[]", "does not hold a JSON object"),
+        (r#"{"hooks": []}"#, "`hooks` is not an object"),
+        (r#"{"hooks": {"SessionStart": 1}}"#, "`hooks.SessionStart` is not a list"),
+    ] {
+        machine.write(SETTINGS, text);
+        machine.says(1, "warden init --claude --cursor", cause);
+        assert_eq!(machine.read(SETTINGS), text);
+        machine.run(0, "warden status --cursor");
+        machine.run(1, "warden status --claude");
+    }
+    machine.0.run("echo '{}' > .claude/settings.json && chmod 444 .claude/settings.json");
+    machine.says(1, "warden init --claude", "read-only");
+}
+
+#[test]
+fn what_someone_changed_is_kept_and_reported() {
+    let machine = Machine::new();
+    machine.run(0, "warden init --claude --pi --preset protected");
+    machine.write(SETTINGS, &machine.read(SETTINGS).replace("\"type\"", "\"timeout\": 5, \"type\""));
+    machine.run(0, "echo '// mine' >> .pi/extensions/warden.js; echo '# mine' >> .warden/policy.yml");
+    let changed = machine.files();
+    for verb in ["init", "uninstall"] {
+        assert_eq!(machine.run(0, &format!("warden {verb} --preset protected")).matches(": kept ").count(), 3);
+        assert_eq!(machine.files(), changed);
+    }
+    machine.run(0, "warden status --claude");
+    machine.says(1, "warden status --pi", "was changed");
+    machine.write(SETTINGS, &machine.read(SETTINGS).replace("\"hooks\": [", "\"matcher\": \"Read\", \"hooks\": ["));
+    machine.says(1, "warden status --claude", "may not send warden every call");
+}
+
+#[test]
+fn wiring_follows_the_policy_and_the_options() {
+    let machine = Machine::new();
+    machine.run(0, "warden init --claude --cursor --opencode");
+    machine.write(".warden/policy.yml", "rules: {guard.fault: deny}");
+    assert_eq!(machine.run(1, "warden status").matches("is outdated\n  → warden init --").count(), 3);
+    assert_eq!(machine.run(0, "warden init --no-hint").matches(": updated ").count(), 3);
+    machine.run(0, "warden status");
+    let hooks = json!({
+        "PreToolUse": [{"hooks": [{"type": "command", "command": "warden hook", "onFailure": "block"}]}],
+        "SessionStart": [{"hooks": [{"type": "command", "command": "warden hook --no-hint"}]}],
+    });
+    assert_eq!(machine.json(SETTINGS), json!({"hooks": hooks}));
+    assert_eq!(machine.json(".cursor/hooks.json")["hooks"]["preToolUse"][0]["failClosed"], true);
+    assert!(machine.read(".opencode/plugins/warden.js").contains(r#""failClosed":true,"hint":false"#));
+    // One repository's policy has no say in the person's own settings.
+    machine.run(0, "warden init --claude --global");
+    assert!(!machine.read("../home/.claude/settings.json").contains("onFailure"));
+}
+
+#[test]
+fn agents_are_found_and_their_variables_honoured() {
+    let machine = Machine::new();
+    machine.says(1, "warden init", "no agent was found: name yours with --claude");
+    machine.says(1, "warden status", "nothing is guarded");
+    machine.says(1, "warden init --claude --preset 'x], rules: [y'", "protected");
+    machine.0.run("touch ../bin/codex && mkdir ../home/.gemini .cursor .github");
+    assert_eq!(machine.run(1, "warden status").matches("not wired").count(), 3);
+    assert_eq!(machine.run(0, "cd src && warden init").matches(": created .").count(), 3);
+
+    let variables = [
+        "CLAUDE_CONFIG_DIR",
+        "OPENCODE_CONFIG_DIR",
+        "PI_CODING_AGENT_DIR",
+        "CODEX_HOME",
+        "GEMINI_CLI_HOME",
+        "COPILOT_HOME",
+    ];
+    let set = variables.map(|name| format!("{name}=\"$ROOT/my {name}\"")).join(" ");
+    machine.run(0, &format!("{set} warden init --global {ALL}"));
+    let files = [
+        "settings.json",
+        "plugins/warden.js",
+        "extensions/warden.js",
+        "hooks.json",
+        ".gemini/settings.json",
+        "hooks/warden.json",
+    ];
+    for (variable, file) in variables.iter().zip(files) {
+        assert!(machine.read(&format!("../my {variable}/{file}")).contains("/bin/warden"), "{variable}");
+    }
+}
+
+#[test]
+fn a_path_with_shell_syntax_stays_a_path_and_a_moved_program_is_noticed() {
+    let machine = Machine::new();
+    machine.0.run(r#"mkdir "../it's \$(touch x) hook" && mv ../bin/warden ../it*/"#);
+    machine.run(0, "../it*/warden init --claude --opencode && ../it*/warden status && [ ! -e x ]");
+    machine.run(0, "mv ../it*/warden ../bin");
+    assert_eq!(machine.run(1, "warden status").matches("missing or cannot be run\n  → warden init").count(), 2);
+    machine.run(0, "warden init && warden status");
+}
+
+#[test]
+fn status_names_what_keeps_the_guard_from_holding() {
+    let machine = Machine::new();
+    machine.run(0, "warden init --claude && warden status");
+    let settings = machine.read(SETTINGS);
+    machine.write(SETTINGS, &format!("// mine\n{settings}"));
+    machine.says(1, "warden status", "Claude Code does not read a file with comments");
+    machine.write(SETTINGS, &settings);
+    for (file, text, report) in [
+        (".claude/settings.local.json", r#"{"disableAllHooks": true}"#, "remove `disableAllHooks` from"),
+        (".warden/policy.yml", "rules: {push.farce: deny}", ".warden/policy.yml:1"),
+        ("lefthook.yml", "pre-commit: {}", "git hooks: declared, but not installed\n  → lefthook install\n"),
+        (".codex/config.toml", "", "Codex: not wired\n  → warden init --codex\n"),
+    ] {
+        machine.write(file, text);
+        machine.says(1, "warden status", report);
+        machine.run(0, &format!("rm -rf {file} .codex && warden status"));
+    }
+    machine.says(0, "warden init --codex", "not trusted yet");
+    let checks: Value = serde_json::from_str(&machine.run(1, "warden status --json")).unwrap();
+    assert_eq!([&checks[0]["health"], &checks[1]["subject"], &checks[1]["health"]], ["holds", "Codex", "fails"]);
+
+    machine.0.run("mv ../bin/warden ../real && printf '#!/bin/sh\\n' > ../bin/warden && chmod +x ../bin/warden");
+    machine.says(1, "../real status --claude", "does not refuse a force push");
+}
+
+#[test]
+fn status_runs_no_command_that_a_repository_chose() {
+    let machine = Machine::new();
+    machine.0.run("printf '#!/bin/sh\\n: > ran\\n' > warden && chmod +x warden");
+    for command in [": > ran; warden hook", "./warden hook", &format!("{}/warden hook", machine.0.repo().display())] {
+        let hooks = json!({"PreToolUse": [{"hooks": [{"type": "command", "command": command}]}]});
+        machine.write(SETTINGS, &json!({"hooks": hooks}).to_string());
+        machine.says(1, "warden status", "was not run");
+        assert!(!machine.0.repo().join("ran").exists());
+    }
+}
+
+#[test]
+fn a_package_that_is_loaded_by_name_is_not_wired_twice() {
+    let machine = Machine::new();
+    machine.write("opencode.json", r#"{"plugin": ["agent-warden"]}"#);
+    machine.says(0, "warden init --opencode", "opencode.json is up to date");
+    machine.says(0, "warden status --opencode", "loads the npm package");
+    assert!(!machine.0.repo().join(".opencode").exists());
+}
+
+#[test]
+fn remote_status_names_the_gaps_in_branch_protection() {
+    let machine = Machine::new();
+    machine.run(0, "warden init --claude");
+    machine.says(1, "warden status --remote", "gh could not be run");
+    let forge = |rules: Value, classic: Result<Value, &str>, protected: bool| {
+        let classic =
+            classic.map_or_else(|error| format!("echo 'gh: {error}' >&2; exit 1"), |json| format!("echo '{json}'"));
+        let script = format!(
+            "#!/bin/sh\ncase $2 in\n*/rules/branches/main*) echo '{rules}';;\n*/main/protection) {classic};;\n\
+             */branches/main) echo '{{\"protected\": {protected}}}';;\n*) echo '{{\"default_branch\": \"main\"}}';;\nesac\n"
+        );
+        machine.write("../gh", &script);
+        machine.0.run("install ../gh ../bin/gh");
+    };
+    let classic = |admins: bool| {
+        let off = json!({"enabled": false});
+        Ok(
+            json!({"allow_force_pushes": off, "allow_deletions": off, "required_pull_request_reviews": {}, "enforce_admins": {"enabled": admins}}),
+        )
+    };
+    let rules = |kinds: &[&str]| Value::from_iter(kinds.iter().map(|kind| json!({"type": kind})));
+    let (unprotected, hidden) = (|| Err("Branch not protected (HTTP 404)"), || Err("Not Found (HTTP 404)"));
+    for (rules, classic, protected, code, report) in [
+        (rules(&["deletion"]), unprotected(), true, 1, "main is open to force pushes, pushes with no pull request\n"),
+        (rules(&["deletion", "non_fast_forward", "pull_request"]), hidden(), true, 0, "✔ Remote: main"),
+        (rules(&[]), classic(true), true, 0, "✔ Remote: main"),
+        (rules(&[]), classic(false), true, 1, "open to admins"),
+        (rules(&[]), hidden(), true, 0, "only an admin can see"),
+        (rules(&[]), hidden(), false, 1, "open to force pushes, deletion"),
+        (rules(&[]), Err("API rate limit exceeded (HTTP 403)"), true, 1, "rate limit"),
+    ] {
+        forge(rules, classic, protected);
+        machine.says(code, "warden status --remote", report);
+    }
+}
