@@ -1,0 +1,66 @@
+"""A throwaway home, a repository with a remote, and an installed warden. Every path has a space in it."""
+
+import json
+import os
+import shutil
+import subprocess
+import tempfile
+from pathlib import Path
+
+PACKAGE = Path(os.environ.get("WARDEN_E2E_PACKAGE", Path(__file__).parent.parent / "warden-node"))
+
+REPOSITORY = """
+git config --global user.name Dev && git config --global user.email dev@example.invalid
+git init -q --bare -b main ../origin.git && git init -q -b main && git remote add origin ../origin.git
+mkdir src && echo one | tee notes.txt > src/cart.txt && echo id_rsa > .gitignore && echo hunter2 > id_rsa
+git add -A && git commit -qm first && git push -q origin main main:topic main:old && git remote set-head origin main
+"""
+
+
+class Sandbox:
+    def __init__(self) -> None:
+        self.root = Path(tempfile.mkdtemp(prefix="warden e2e ")).resolve()
+        self.home, self.repo, self.program = self.root / "home", self.root / "shop", self.root / "bin/warden"
+        for folder in self.home, self.repo, self.program.parent:
+            folder.mkdir()
+        shutil.copy(PACKAGE / "dist/warden", self.program)
+        self.env = {"HOME": str(self.home), "PATH": os.environ["PATH"], "GIT_CONFIG_NOSYSTEM": "1", "LANG": "C.UTF-8"}
+        self.env["PATH"] = f"{self.program.parent}:{self.env['PATH']}"
+        self.cwd = self.repo
+        self.shell(REPOSITORY)
+
+    def close(self) -> None:
+        shutil.rmtree(self.root, ignore_errors=True)
+
+    def install_package(self) -> Path:
+        """Puts the files that the npm package ships in the repository's node_modules."""
+        installed = self.repo / "node_modules/agent-warden"
+        for folder in json.loads((PACKAGE / "package.json").read_text())["files"]:
+            shutil.copytree(PACKAGE / folder, installed / folder)
+        shutil.copy(PACKAGE / "package.json", installed)
+        self.shell("echo node_modules >> .git/info/exclude")
+        return installed
+
+    def run(self, *command: str | Path) -> subprocess.CompletedProcess[str]:
+        return subprocess.run(
+            command,
+            cwd=self.cwd,
+            env=self.env,
+            stdin=subprocess.DEVNULL,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.STDOUT,
+            text=True,
+            timeout=180,
+            check=False,
+        )
+
+    def shell(self, script: str) -> str:
+        """Runs set-up, which must work."""
+        done = self.run("bash", "-ec", script)
+        if done.returncode != 0:
+            raise RuntimeError(f"{script}\n{done.stdout}")
+        return done.stdout
+
+    def write(self, path: Path, content: object) -> None:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_text(content if isinstance(content, str) else json.dumps(content, indent=2))
