@@ -106,8 +106,8 @@ class Opencode1(Agent):
         self.sandbox.write(self.sandbox.repo / "opencode.json", {"mcp": {"forge": server}})
         return Call("forge_merge_pull_request", {})
 
-    def load_by_name(self, package: Path) -> None:
-        self.sandbox.write(self.sandbox.repo / "opencode.json", {"plugin": [str(package)]})
+    def load_by_name(self, package: str) -> None:
+        self.sandbox.write(self.sandbox.repo / "opencode.json", {"plugin": [package]})
 
     def command(self, prompt: str) -> list[str | Path]:
         return [installed("opencode-linux-*/bin/opencode"), "run", "--auto", prompt]
@@ -164,7 +164,7 @@ class Pi(Agent):
         self.sandbox.write(self.folder / "mcp.json", {"mcpServers": {"forge": {**MCP_SERVER, "exposure": "direct"}}})
         return Call("mcp__forge__merge_pull_request", {})
 
-    def load_by_name(self, package: Path) -> None:
+    def load_by_name(self, package: str) -> None:
         self.sandbox.run(PACKAGES / ".bin/pi", "install", package).check_returncode()
 
     def command(self, prompt: str) -> list[str | Path]:

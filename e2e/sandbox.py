@@ -32,14 +32,14 @@ class Sandbox:
     def close(self) -> None:
         shutil.rmtree(self.root, ignore_errors=True)
 
-    def install_package(self) -> Path:
-        """Puts the files that the npm package ships in the repository's node_modules."""
+    def install_package(self) -> str:
+        """Puts the files that the npm package ships in the repository's node_modules, and gives the path to them."""
         installed = self.repo / "node_modules/agent-warden"
         for folder in json.loads((PACKAGE / "package.json").read_text())["files"]:
             shutil.copytree(PACKAGE / folder, installed / folder)
         shutil.copy(PACKAGE / "package.json", installed)
         self.shell("echo node_modules >> .git/info/exclude")
-        return installed
+        return "./node_modules/agent-warden"
 
     def run(self, *command: str | Path) -> subprocess.CompletedProcess[str]:
         return subprocess.run(

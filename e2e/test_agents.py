@@ -10,6 +10,8 @@ FORCE_PUSH = "git push --force origin topic"
 
 
 class EveryAgent:
+    fails_closed_by_itself = False
+
     def assert_guarded(self):
         self.sandbox.shell(REWRITE)
         remote, notes, agent = self.remote(), self.repo / "notes.txt", self.agent
@@ -60,7 +62,8 @@ class EveryAgent:
 
     def test_an_mcp_tool_is_judged(self):
         self.wire()
-        (result,) = self.drive(self.agent.add_mcp_server())
+        # An agent may connect to the server in the background.
+        _, result = self.drive(self.agent.shell("sleep 1"), self.agent.add_mcp_server())
         self.assertIn("[forge.merge]", result)
         self.assertFalse(self.model_saw("the server merged it"))
 
@@ -69,6 +72,13 @@ class EveryAgent:
         self.sandbox.cwd = self.repo / "src"
         self.drive(self.agent.shell("git push origin --delete old"))
         self.assertEqual("refs/heads/old" in self.remote(), "project's root" not in self.warden("status"))
+
+    def test_a_missing_program_fails_status(self):
+        self.wire()
+        self.sandbox.program = self.sandbox.program.rename(self.sandbox.root / "warden")
+        self.assertIn("missing", self.warden("status", exits=1))
+        self.drive(self.agent.shell("touch ran"))
+        self.assertEqual((self.repo / "ran").exists(), not self.fails_closed_by_itself)
 
     def test_a_missing_program_blocks_where_faults_are_denied(self):
         self.wire("--preset", "gated")
@@ -160,10 +170,12 @@ class Codex(EveryAgent, NeedsTrust, ReadsOnlyPlainJson, Scenario):
 
 class Gemini(EveryAgent, NeedsTrust, Scenario):
     kind = agents.Gemini
+    fails_closed_by_itself = True
 
 
 class Copilot(EveryAgent, MarksHelpers, NeedsTrust, ReadsOnlyPlainJson, Scenario):
     kind = agents.Copilot
+    fails_closed_by_itself = True
 
     def test_claudes_wiring_guards_it_too(self):
         self.sandbox.shell("warden init --claude --preset protected")

@@ -20,7 +20,7 @@ enum Kind {
     Plugin,
 }
 
-/// An agent's folders, the variable that moves the person's own, and the files in them.
+/// An agent's folders, the last of them in the home folder; the variable that moves that one; and the files in them.
 type Files = (&'static [&'static str], Option<&'static str>, &'static [(&'static str, Kind)]);
 
 const FILES: &[Files] = {
@@ -36,7 +36,7 @@ const FILES: &[Files] = {
         (&[".gemini"], None, &[("settings.json", Settings), ("trustedFolders.json", Trust)]),
         (&[".github"], None, &[("hooks/warden.json", Settings)]),
         (
-            &[".copilot", ".github/copilot"],
+            &[".github/copilot", ".copilot"],
             Some("COPILOT_HOME"),
             &[
                 ("hooks/warden.json", Settings),
@@ -46,7 +46,7 @@ const FILES: &[Files] = {
             ],
         ),
         (&[".cursor"], None, &[("hooks.json", Settings)]),
-        (&[".opencode", "opencode"], Some("OPENCODE_CONFIG_DIR"), &[("plugins/warden.js", Plugin)]),
+        (&[".opencode", "opencode", ".config/opencode"], Some("OPENCODE_CONFIG_DIR"), &[("plugins/warden.js", Plugin)]),
         (
             &[".pi", ".pi/agent"],
             Some("PI_CODING_AGENT_DIR"),
@@ -113,10 +113,18 @@ fn files_at(path: &Path, environment: &Environment) -> Vec<(PathBuf, Kind)> {
 }
 
 fn parts(kind: Kind, text: &str) -> Parts {
-    let text = text.trim_start_matches('\u{feff}');
-    let json = || jsonc_parser::parse_to_serde_value::<Value>(text, &Default::default()).unwrap_or_default();
+    let json = || {
+        jsonc_parser::parse_to_serde_value::<Value>(text.trim_start_matches('\u{feff}'), &Default::default())
+            .unwrap_or_default()
+    };
     match kind {
-        Kind::Settings => settings(&json()),
+        Kind::Settings => {
+            let mut parts = settings(&json());
+            // Most agents pass over a file with a comment in it, without a word.
+            let is_unreadable = !parts.needed.is_empty() && serde_json::from_str::<Value>(text).is_err();
+            parts.switches.extend(is_unreadable.then(|| "not plain JSON".into()));
+            parts
+        }
         Kind::Packages => {
             let json = json();
             let listed = ["plugin", "plugins", "packages", "extensions"].into_iter().flat_map(|key| list(&json[key]));
