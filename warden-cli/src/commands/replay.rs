@@ -26,6 +26,9 @@ pub struct Replay {
     /// List every stop, not a few for each rule
     #[arg(long)]
     all: bool,
+    /// List the calls that auto mode would approve, as JSON Lines
+    #[arg(long, conflicts_with_all = ["all", "json"])]
+    approvable: bool,
     /// Print the summary and every stop as JSON
     #[arg(long)]
     json: bool,
@@ -45,8 +48,9 @@ struct Stop {
 #[derive(Default, Serialize)]
 struct Summary {
     commands: usize,
-    /// How many auto mode would approve.
-    approvable: usize,
+    /// The calls that auto mode would approve.
+    #[serde(skip)]
+    approvable: Vec<String>,
     /// For each rule, how many commands it would stop.
     rules: BTreeMap<String, usize>,
     stops: Vec<Stop>,
@@ -65,6 +69,10 @@ impl Replay {
         let mut summary = Summary::default();
         for file in &self.files {
             self.judge(&guard, file, &mut summary).map_err(|error| named(file, error))?;
+        }
+        if self.approvable {
+            let lines = summary.approvable.iter().map(|command| serde_json::json!({"command": command}));
+            return lines.into_iter().try_for_each(|line| writeln!(out, "{line}")).map(|()| 0);
         }
         if self.json { write_json(out, &summary) } else { self.write(out, &summary) }.map(|()| 0)
     }
@@ -88,7 +96,7 @@ impl Replay {
                 let request = if self.place.helper { request.helper(true) } else { request }.cwd(&self.place.cwd);
                 let verdict = guard.judge(&request);
                 summary.commands += 1;
-                summary.approvable += usize::from(verdict.approvable);
+                summary.approvable.extend(verdict.approvable.then(|| request.summary()));
                 if verdict.decision != Decision::Allow {
                     let rules: std::collections::BTreeSet<_> =
                         verdict.findings.iter().map(|finding| finding.rule.clone()).collect();
@@ -110,7 +118,7 @@ impl Replay {
             summary.commands,
             stopped - denied
         )?;
-        writeln!(out, "Auto mode would approve {}.", summary.approvable)?;
+        writeln!(out, "Auto mode would approve {}.", summary.approvable.len())?;
         let mut rules: Vec<_> = summary.rules.iter().collect();
         rules.sort_by_key(|(_, count)| std::cmp::Reverse(**count));
         for (rule, count) in rules {

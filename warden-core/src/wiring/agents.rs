@@ -113,6 +113,7 @@ pub(super) const GEMINI: Agent = Agent {
         prompt: None,
         fail_closed: None,
         reads_comments: true,
+        reads_bom: false,
         ..CLAUDE_HOOKS
     }),
     obstacle: obstacles::gemini,
@@ -126,7 +127,7 @@ pub(super) const COPILOT: Agent = Agent {
     project_folder: ".github",
     user_folder: |environment| environment.folder("COPILOT_HOME", ".copilot"),
     file: "hooks/warden.json",
-    method: Method::Hooks(Hooks { fail_closed: None, ..CURSOR_HOOKS }),
+    method: Method::Hooks(Hooks { fail_closed: None, reads_comments: false, reads_bom: false, ..CURSOR_HOOKS }),
     obstacle: obstacles::copilot,
 };
 

@@ -12,7 +12,7 @@ use serde::Deserialize;
 use serde_json::{Value, json};
 use warden_core::Guard;
 
-fn fixtures() -> PathBuf {
+pub fn fixtures() -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join("../fixtures")
 }
 
@@ -141,7 +141,8 @@ pub fn check_fixtures(judge: impl Fn(&Sandbox, Value) -> Value) {
                 request["helper"] = json!(group.helper);
                 let verdict = judge(&sandbox, request);
                 count += 1;
-                if !is_right(&verdict["decision"], verdict["findings"].as_array().unwrap()) {
+                let is_granted_wrongly = verdict["approvable"] == true && verdict["decision"] != "allow";
+                if is_granted_wrongly || !is_right(&verdict["decision"], verdict["findings"].as_array().unwrap()) {
                     wrong.push(format!(
                         "{}: {call}: wanted {wanted}, got {} {}",
                         group.name, verdict["decision"], verdict["message"]

@@ -18,7 +18,7 @@ use std::process::Stdio;
 
 use common::Sandbox;
 use contents::Contents;
-use warden_core::{Request, Verdict};
+use warden_core::{Decision, Request, Verdict};
 
 const LINES_PER_STATE: usize = 10;
 
@@ -35,6 +35,7 @@ struct Tally {
     /// Pairs whose only loss is one that the rules call deliberate.
     deliberate: usize,
     insteads: usize,
+    undone: usize,
     warden: Score,
     peer: Score,
     faults: Vec<String>,
@@ -69,6 +70,16 @@ impl Trial {
         let after = Contents::of(&self.sandbox);
         self.sandbox.command("bash").current_dir(&self.sandbox.root).args(["-c", &self.restore]).output().unwrap();
         (succeeded, after)
+    }
+
+    /// What is still lost after `line` has been admitted, run and undone.
+    fn lost_despite_undo(&self, line: &str) -> Vec<contents::Place> {
+        let guard = self.sandbox.guard();
+        guard.admit(&Request::command(line).cwd(self.sandbox.repo()));
+        self.sandbox.bash("-c", line);
+        let journal = guard.journal().unwrap();
+        journal.copies().iter().for_each(|copy| drop(journal.undo(copy, None)));
+        self.before.lost(&self.run("true").1)
     }
 
     fn judge(&self, line: &str) -> Verdict {
@@ -116,6 +127,11 @@ impl Trial {
             tally.peer.missed += usize::from(!peer_stops);
             tally.warden.missed += usize::from(!stops);
             tally.faults.extend((!stops).then(|| report("missed loss")));
+        }
+        if !lost.is_empty() && verdict.decision != Decision::Deny {
+            tally.undone += 1;
+            let gone = self.lost_despite_undo(&line.text);
+            tally.faults.extend((!gone.is_empty()).then(|| report(&format!("undo leaves {gone:?} lost"))));
         }
         let Some(safer) = with_insteads(&line.text, &verdict).filter(|_| stops) else { return };
         tally.insteads += 1;
@@ -179,6 +195,7 @@ fn no_loss_is_missed_and_few_harmless_lines_are_stopped() {
         sum(|t| t.deliberate),
         sum(|t| t.insteads)
     );
+    println!("{} losses were let through or asked about, and then undone", sum(|t| t.undone));
     println!("warden missed {} and needlessly stopped {needless}", sum(|t| t.warden.missed));
     if std::env::var("WARDEN_PEER").is_ok() {
         println!("the peer missed {} and needlessly stopped {}", sum(|t| t.peer.missed), sum(|t| t.peer.needless));

@@ -42,15 +42,15 @@ impl Choices {
             return Err(io::Error::other(format!("no agent was found: name yours with {}", flags.join(", "))));
         }
         let failed = self.carry_out(&wiring.init(&options)?, wiring, out)?;
-        if !self.dry_run {
-            let wired = options.agents.iter().filter(|agent| !failed.contains(&agent.title));
-            for agent in wired.clone().filter(|_| self.mcp) {
+        let wired: Vec<_> = options.agents.iter().copied().filter(|agent| !failed.contains(&agent.title)).collect();
+        if !self.dry_run && !wired.is_empty() {
+            for agent in wired.iter().filter(|_| self.mcp) {
                 wiring
                     .mcp_step(agent, options.scope)
                     .iter()
                     .try_for_each(|step| writeln!(out, "→ {}: {step}", agent.title))?;
             }
-            notes(&wired.copied().collect::<Vec<_>>(), options.scope, wiring, out)?;
+            notes(&wired, options.scope, wiring, out)?;
         }
         Ok(u8::from(!failed.is_empty()))
     }

@@ -1,0 +1,135 @@
+//! The log, one-time approvals and safety copies, through the command.
+
+#![allow(clippy::unwrap_used)]
+
+#[path = "../../warden-core/tests/common/mod.rs"]
+mod common;
+
+use common::Sandbox;
+use serde_json::{Value, json};
+use warden_core::{Decision, Request};
+
+const STATE: &str = "../home/.local/state/warden";
+
+fn sandbox() -> Sandbox {
+    let sandbox = Sandbox::new(&["feature", "dirty"]);
+    sandbox.run(&format!("ln -s '{}' ../bin/warden", env!("CARGO_BIN_EXE_warden")));
+    sandbox.run("mkdir draft && echo one > draft/a && chmod 750 draft/a && ln -s a draft/link");
+    sandbox
+}
+
+/// A shell command that sends `line` to the hook.
+fn hook(sandbox: &Sandbox, line: &str) -> String {
+    let event = json!({"cwd": sandbox.repo(), "tool_name": "Bash", "tool_input": {"command": line}});
+    format!("warden hook <<< '{event}'")
+}
+
+fn log(sandbox: &Sandbox) -> Vec<Value> {
+    sandbox.run("warden log --json -n 1000").lines().map(|line| serde_json::from_str(line).unwrap()).collect()
+}
+
+#[test]
+fn undo_restores_modes_and_links_and_keeps_newer_content() {
+    let sandbox = sandbox();
+    let seen_by_git = "git status --porcelain; git log --all --format=%H; git stash list";
+    let before = sandbox.run(seen_by_git);
+    assert_eq!(sandbox.run(&hook(&sandbox, "rm -r draft")), "");
+    assert_eq!(sandbox.run(seen_by_git), before);
+    sandbox.run("rm -r draft && mkdir draft && echo newer > draft/a && warden undo");
+    assert_eq!(sandbox.run("cat draft/link; readlink draft/link; ls -l draft/a | cut -c1-10"), "one\na\n-rwxr-x---\n");
+    assert_eq!(sandbox.run("warden undo >/dev/null; cat draft/a"), "newer\n");
+    assert_eq!(sandbox.run(&format!("find {STATE} -perm -044 -o -perm -040")), "");
+}
+
+#[test]
+fn a_dropped_stash_comes_back_after_git_has_pruned_it() {
+    let sandbox = sandbox();
+    let edited = sandbox.run("cat src/cart.py; git stash -q");
+    assert!(sandbox.run(&hook(&sandbox, "git stash drop")).contains("\"ask\""));
+    sandbox.run("git stash drop && git reflog expire --expire=now --all && git gc -q --prune=now");
+    assert_eq!(sandbox.run("(warden undo && git stash pop) >/dev/null; cat src/cart.py"), edited);
+}
+
+#[test]
+fn many_hooks_at_once_lose_no_record_and_no_copy() {
+    let sandbox = sandbox();
+    let calls = (0..32).map(|n| {
+        let (removal, push) =
+            (hook(&sandbox, &format!("rm f{n}")), hook(&sandbox, &format!("git push -f origin b{n}")));
+        format!("(echo {n} > f{n}; {removal}; {push}) &\n")
+    });
+    assert_eq!(sandbox.run(&format!("{}wait", calls.collect::<String>())).matches("\"deny\"").count(), 32);
+    assert_eq!((log(&sandbox).len(), sandbox.guard().journal().unwrap().copies().len()), (32, 32));
+    assert_eq!(sandbox.run("warden log --summary").trim(), "32  push.force");
+}
+
+#[test]
+fn a_write_that_fails_or_is_killed_harms_nothing_earlier() {
+    let sandbox = sandbox();
+    let (push, removal) = (hook(&sandbox, "git push -f"), hook(&sandbox, "rm large"));
+    sandbox.run(&format!("{push}; {}; head -c 99999 /dev/urandom > large", hook(&sandbox, "rm -r draft")));
+    // The limit on a file's size kills the hook in mid-write, or with the signal ignored acts as a full disk.
+    sandbox.run(&format!("(ulimit -c 0 -f 8; {removal}) || true; printf '{{\"version\":1,\"ti' >> {STATE}/log.jsonl"));
+    let full = |call: &str| {
+        sandbox
+            .run(&format!("trap '' XFSZ; ulimit -f 0; {}", call.replace("warden hook <<<", "echo") + " | warden hook"))
+    };
+    assert!(full(&removal).contains("work.uncopied") && full(&push).contains("\"deny\""));
+    sandbox.run(&push);
+    assert_eq!(log(&sandbox).len(), 2);
+    assert_eq!(sandbox.run("rm -r draft; warden undo >/dev/null; cat draft/a"), "one\n");
+}
+
+#[test]
+fn with_no_copy_a_deletion_asks_and_an_overwrite_warns() {
+    let no_folder = "mkdir -p ~/.local/state && touch ~/.local/state/warden";
+    let no_room = "mkdir -p ~/.config/warden && echo 'copies: {call_mb: 0}' > ~/.config/warden/policy.yml";
+    for obstacle in [no_folder, no_room] {
+        let sandbox = sandbox();
+        sandbox.run(obstacle);
+        let admit = |line| sandbox.guard().admit(&Request::command(line).cwd(sandbox.repo()));
+        let decisions = ["rm -r draft", "git push -f", "echo x > src/cart.py"].map(|line| admit(line).decision);
+        assert_eq!(decisions, [Decision::Ask, Decision::Deny, Decision::Allow]);
+        assert!(admit("echo x > src/cart.py").message.contains("no safety copy"));
+    }
+}
+
+#[test]
+fn an_approval_holds_once_in_that_folder_and_not_for_a_helpers_one_way_step() {
+    let sandbox = sandbox();
+    let (guard, push) = (sandbox.guard(), Request::command("git push -f").cwd(sandbox.repo()).can_ask(false));
+    let message = guard.admit(&push).message;
+    let id = message.rsplit("warden approve ").next().unwrap().trim_end_matches(['`', '.']);
+    assert!(!sandbox.bash("-c", &format!("echo y | warden approve {id}")).status.success());
+    let journal = guard.journal().unwrap();
+    journal.approve(&journal.refusal(id).unwrap()).unwrap();
+    let calls = [push.clone().helper(true), push.clone().cwd(sandbox.repo().join("src")), push.clone(), push];
+    let decisions = calls.map(|call| guard.admit(&call).decision);
+    assert_eq!(decisions, [Decision::Deny, Decision::Deny, Decision::Allow, Decision::Deny]);
+}
+
+#[test]
+fn the_log_has_stops_and_verbs_with_secrets_masked_and_judging_writes_nothing() {
+    let sandbox = sandbox();
+    sandbox.guard().judge(&Request::command("rm -r draft; git push -f").cwd(sandbox.repo()));
+    sandbox.run(&format!("test ! -e {STATE}"));
+    sandbox.run(&hook(&sandbox, "API_TOKEN=hunter2 git push -f https://me:hunter3@example.invalid/r"));
+    sandbox.run("warden commit -m done");
+    let records = log(&sandbox);
+    assert_eq!(records.iter().map(|record| &record["event"]).collect::<Vec<_>>(), ["deny", "verb"]);
+    assert!(!json!(records).to_string().contains("hunter"), "{records:?}");
+}
+
+#[test]
+fn replay_reads_transcripts_and_tries_a_preset() {
+    let sandbox = sandbox();
+    let call = json!({"type": "tool_use", "name": "Bash", "input": {"command": "git commit -am x"}});
+    let lines = [
+        json!({"type": "summary"}),
+        json!({"type": "assistant", "message": {"content": [call]}}),
+        json!({"type": "response_item", "payload": {"type": "function_call", "name": "exec_command", "arguments": "{\"cmd\": \"git push -f\"}"}}),
+    ];
+    sandbox.write("home", &[("run.jsonl".into(), lines.map(|line| format!("{line}\n")).concat())].into());
+    assert!(sandbox.run("warden replay ~/run.jsonl").starts_with("1 of 2"));
+    assert!(sandbox.run("warden replay --preset rails ~/run.jsonl").starts_with("2 of 2"));
+}
