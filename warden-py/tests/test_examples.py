@@ -26,7 +26,8 @@ class ScriptedAgent(Transport):
             await self.responses.put(message["response"])
         else:
             self.hooks = message["request"]["hooks"]
-            response = {"subtype": "success", "request_id": message["request_id"], "response": {}}
+            abilities = {"hook_on_failure_supported": True}
+            response = {"subtype": "success", "request_id": message["request_id"], "response": abilities}
             await self.to_sdk.put({"type": "control_response", "response": response})
 
     async def read_messages(self):
