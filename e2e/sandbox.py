@@ -7,7 +7,7 @@ import subprocess
 import tempfile
 from pathlib import Path
 
-PACKAGE = Path(os.environ.get("WARDEN_E2E_PACKAGE", Path(__file__).parent.parent / "warden-node"))
+PACKAGE = Path(__file__).parent.parent / "warden-node"
 
 REPOSITORY = """
 git config --global user.name Dev && git config --global user.email dev@example.invalid
