@@ -1,7 +1,7 @@
 //! Running another program so that it can neither wait on a person nor outlive its caller's patience.
 
 use std::collections::VecDeque;
-use std::io::{self, Read};
+use std::io::{self, Read, Seek, Write};
 use std::path::Path;
 use std::process::{Command, Stdio};
 use std::sync::atomic::{AtomicBool, Ordering};
@@ -43,12 +43,24 @@ impl Output {
     pub fn succeeded(&self) -> bool {
         self.code == Some(0)
     }
+
+    /// Why it failed, in a line.
+    pub fn complaint(&self) -> String {
+        self.stderr.lines().find(|line| !line.trim().is_empty()).unwrap_or("it gave no reason").into()
+    }
 }
 
 pub fn command(program: &str, folder: &Path, environment: &Environment) -> Command {
     let mut command = Command::new(program);
     command.current_dir(folder).env_clear().envs(environment.all()).envs(NO_PROMPTS).stdin(Stdio::null());
     command
+}
+
+/// `text` for a program's stdin. Unlike a pipe, a file cannot block either side.
+pub fn input(text: &str) -> io::Result<std::fs::File> {
+    let mut file = tempfile::tempfile()?;
+    file.write_all(text.as_bytes())?;
+    file.rewind().map(|()| file)
 }
 
 pub fn run(mut command: Command, limits: &Limits) -> io::Result<Output> {

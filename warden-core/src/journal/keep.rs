@@ -1,7 +1,7 @@
 //! What a call would destroy that git does not hold, and making a copy of it.
 
 use std::fs;
-use std::io::{self, Seek, Write};
+use std::io;
 use std::path::{Path, PathBuf};
 use std::process::Stdio;
 use std::rc::Rc;
@@ -179,11 +179,10 @@ impl Journal {
     /// A pack of all that `tip` reaches and no remaining ref does.
     fn store_commits(&self, dropped: &Dropped, tip: ObjectId, most: u64) -> io::Result<Item> {
         let repo = &dropped.checkout().repo;
-        let mut wanted = tempfile::tempfile_in(self.made("")?)?;
-        wanted.write_all(
-            dropped.lost().remaining.iter().fold(format!("{tip}\n"), |list, id| format!("{list}^{id}\n")).as_bytes(),
+
+        let wanted = process::input(
+            &dropped.lost().remaining.iter().fold(format!("{tip}\n"), |list, id| format!("{list}^{id}\n")),
         )?;
-        wanted.rewind()?;
         let mut git = process::command("git", &repo.common_dir, &self.environment);
         git.env("GIT_DIR", &repo.common_dir).env("GIT_NO_LAZY_FETCH", "1").args([
             "pack-objects",

@@ -94,7 +94,7 @@ fn timestamp(time: SystemTime) -> String {
     humantime::format_rfc3339_millis(time).to_string()
 }
 
-fn sha256(bytes: &[u8]) -> String {
+pub(crate) fn sha256(bytes: &[u8]) -> String {
     let mut hasher = gix_hash::hasher(gix_hash::Kind::Sha256);
     hasher.update(bytes);
     hasher.try_finalize().map(|hash| hash.to_string()).unwrap_or_default()

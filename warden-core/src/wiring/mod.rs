@@ -10,7 +10,7 @@ mod jsonc;
 mod mcp;
 mod obstacles;
 mod plugin;
-mod process;
+
 mod program;
 mod remote;
 mod settings;
@@ -29,7 +29,9 @@ pub use status::{Check, Health};
 
 use crate::repo::Repo;
 
-use crate::{Environment, Guard, PolicyReport, Request, disk};
+use crate::{Environment, Guard, PolicyReport, Request, disk, process};
+
+const PATIENCE: std::time::Duration = std::time::Duration::from_secs(20);
 
 /// Whose settings are meant.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -145,6 +147,13 @@ impl Wiring {
         self.obstacle(agent, scope).map(|obstacle| format!("{}: {}", obstacle.cause, obstacle.mend))
     }
 
+    /// Runs a program in the project, for a bounded time.
+    fn run(&self, program: &str, arguments: &[&str], input: &str) -> io::Result<process::Output> {
+        let mut command = process::command(program, &self.project, &self.environment);
+        command.args(arguments).env("NO_COLOR", "1").stdin(process::input(input)?);
+        process::run(command, &process::Limits { timeout: Some(PATIENCE), ..Default::default() })
+    }
+
     fn repo(&self) -> Option<Rc<Repo>> {
         repo_at(&self.guard, &self.project)
     }
@@ -194,7 +203,5 @@ fn no_home() -> io::Error {
 }
 
 fn sha256(text: &str) -> String {
-    let mut hasher = gix_hash::hasher(gix_hash::Kind::Sha256);
-    hasher.update(text.as_bytes());
-    format!("sha256:{}", hasher.try_finalize().map(|hash| hash.to_string()).unwrap_or_default())
+    format!("sha256:{}", crate::journal::sha256(text.as_bytes()))
 }

@@ -1,11 +1,10 @@
 //! Gaps in the forge's own branch protection, the one guard that no agent can go round. gh is asked, and only reads.
 
 use std::collections::BTreeSet;
-use std::process::Command;
 
 use serde_json::Value;
 
-use super::{Check, Wiring, process};
+use super::{Check, Wiring};
 use crate::pattern;
 
 const SUBJECT: &str = "Remote";
@@ -77,11 +76,10 @@ impl Wiring {
     }
 
     fn api(&self, path: &str) -> Result<Value, String> {
-        let mut gh = Command::new("gh");
-        gh.args(["api", &format!("repos/{{owner}}/{{repo}}{path}")]).current_dir(&self.project);
-        let ended = process::run(gh.env("GH_PROMPT_DISABLED", "1").env("NO_COLOR", "1"), "")
+        let ended = self
+            .run("gh", &["api", &format!("repos/{{owner}}/{{repo}}{path}")], "")
             .map_err(|error| format!("gh could not be run: {error}"))?;
-        if !ended.status.success() {
+        if !ended.succeeded() {
             return Err(ended.complaint());
         }
         serde_json::from_str(&ended.stdout).map_err(|error| format!("gh's answer is not JSON: {error}"))

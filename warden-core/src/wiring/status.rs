@@ -1,16 +1,13 @@
 //! Whether the guard would hold: each agent's wiring put to the test, the policy, and git's hooks.
 
 use std::path::Path;
-use std::process::Command;
 
 use serde::Serialize;
 use serde_json::json;
 
-use super::{Agent, Found, Scope, Wire, Wiring, change, hook_command, process};
-use crate::policy::Policies;
-use crate::request::Action;
-use crate::world::World;
-use crate::{Format, RULES, disk, plan, rules};
+use super::{Agent, Found, Scope, Wire, Wiring, change, hook_command};
+
+use crate::{Format, RULES, Request, disk, plan};
 
 /// How one part of the guard stands. A later variant is worse.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize)]
@@ -166,10 +163,9 @@ impl Wiring {
         (event["cwd"], event["agent_id"]) = (self.project.to_string_lossy().into(), "status".into());
         event["probe"] = true.into();
         let event = event.to_string();
-        let ended = process::run(Command::new("sh").args(["-c", command]).current_dir(&self.project), &event)
-            .map_err(|error| format!("fails: {error}"))?;
+        let ended = self.run("sh", &["-c", command], &event).map_err(|error| format!("fails: {error}"))?;
         let wanted = self.guard.answer(event.as_bytes(), format);
-        match ended.status.code() {
+        match ended.code {
             Some(code)
                 if code == i32::from(wanted.exit_code)
                     && ended.stdout == wanted.stdout
@@ -201,12 +197,14 @@ impl Wiring {
 
     /// Puts a commit to the rule `hooks.inactive`, which knows the hook managers, whatever the policy makes of it.
     fn check_git_hooks(&self) -> Option<Check> {
-        let (cwd, world, known) = (&*self.project, &World::new(self.environment.clone()), rules::known());
-        let policies = &Policies::new(&self.environment, &known, None, cwd);
-        let context = rules::Context { cwd, world, policies, own: policies.of(None), helper: false };
+        const COMMIT: &str = "git commit --allow-empty -m status";
+        let request = Request::command(COMMIT).cwd(&self.project);
         let rule = RULES.iter().find(|rule| rule.id == "hooks.inactive")?;
-        let commit = plan::plan(&Action::Command("git commit --allow-empty -m status".into()), cwd, world, &[]);
-        let install = commit.steps.iter().find_map(|step| (rule.check)(step, &context)?.first)?;
+        let instead = self.guard.in_context(&request, |context| {
+            let commit = plan::plan(&request.action, context.cwd, context.world, &[]);
+            commit.steps.iter().find_map(|step| (rule.check)(step, context)?.instead)
+        })?;
+        let install = instead.trim_end_matches(COMMIT).trim_end_matches(" && ");
         Some(Check::fails("git hooks", "declared, but not installed", install))
     }
 

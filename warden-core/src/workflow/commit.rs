@@ -1,5 +1,5 @@
 use std::fs::{self, File};
-use std::io::{self, Seek, Write};
+use std::io;
 use std::path::{Path, PathBuf};
 
 use serde::Serialize;
@@ -143,7 +143,8 @@ impl Workflow {
         }
         let mut commit = git(&["commit", "--quiet", "--file=-"]);
         commit.stdin(
-            as_file(&message).map_err(|cause| VerbError::Failed(format!("the message cannot be written: {cause}")))?,
+            crate::process::input(&message)
+                .map_err(|cause| VerbError::Failed(format!("the message cannot be written: {cause}")))?,
         );
         let output = self.run(commit, Some(1 << 18))?;
         let printed = last_lines(&output.stdout, OUTPUT_LINES);
@@ -171,11 +172,4 @@ impl Workflow {
         let shape = regex_lite::Regex::new(r"^[a-z]+(\([\w./-]+\))?!?: [^\x00-\x1f]{1,72}$").ok()?;
         shape.is_match(&subject).then_some(subject)
     }
-}
-
-fn as_file(text: &str) -> io::Result<File> {
-    let mut file = tempfile::tempfile()?;
-    file.write_all(text.as_bytes())?;
-    file.rewind()?;
-    Ok(file)
 }
