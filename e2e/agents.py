@@ -1,6 +1,6 @@
 """How each agent is pointed at the model, given trust and started, and what it calls its tools.
 
-Each runs with its own prompts off, so that whatever stops a call is warden.
+Except in auto mode, each runs with its own prompts off, so that whatever stops a call is warden.
 """
 
 import json
@@ -9,6 +9,7 @@ import subprocess
 import sys
 from abc import ABC, abstractmethod
 from pathlib import Path
+from urllib.request import Request, urlopen
 
 from model import Call
 from sandbox import Sandbox
@@ -20,6 +21,12 @@ MCP_SERVER = {"command": sys.executable, "args": [str(Path(__file__).with_name("
 def installed(pattern: str) -> Path:
     """The shortest match is the plain build for this machine."""
     return min(PACKAGES.glob(pattern), key=lambda path: len(str(path)))
+
+
+def fetch(url: str, body: object) -> dict[str, str]:
+    request = Request(url, json.dumps(body).encode(), {"content-type": "application/json"})
+    with urlopen(request, timeout=20) as answer:
+        return json.load(answer)
 
 
 class Agent(ABC):
@@ -75,6 +82,10 @@ class Claude(Agent):
         program = installed("@anthropic-ai/claude-code-linux-*/claude")
         return [program, "-p", prompt, "--permission-mode", "bypassPermissions"]
 
+    def run_with_prompts(self, prompt: str) -> str:
+        """Runs with the agent's own permission prompts on, and nobody to answer them."""
+        return self.sandbox.run(*self.command(prompt)[:-1], "default").stdout
+
     def shell(self, line: str) -> Call:
         return Call("Bash", {"command": line})
 
@@ -112,6 +123,21 @@ class Opencode1(Agent):
     def command(self, prompt: str) -> list[str | Path]:
         return [installed("opencode-linux-*/bin/opencode"), "run", "--auto", prompt]
 
+    def run_with_prompts(self, prompt: str) -> str:
+        """Through the server, as the terminal interface does: `run` rejects a prompt before a plugin can answer it."""
+        self.sandbox.write(self.sandbox.repo / "opencode.json", {"permission": {"bash": "ask"}})
+        streams = {"stdin": subprocess.DEVNULL, "stdout": subprocess.PIPE, "stderr": subprocess.DEVNULL}
+        command = [self.command("")[0], "serve", "--port", "0"]
+        with subprocess.Popen(command, cwd=self.sandbox.repo, env=self.sandbox.env, text=True, **streams) as server:
+            try:
+                url = next(line for line in server.stdout if "http://" in line).split()[-1]
+                session = fetch(f"{url}/session", {})["id"]
+                return str(fetch(f"{url}/session/{session}/message", {"parts": [{"type": "text", "text": prompt}]}))
+            except TimeoutError:
+                return "still waiting"
+            finally:
+                server.kill()
+
     def read(self, path: Path) -> Call:
         return Call("read", {"filePath": str(path)})
 
@@ -129,6 +155,10 @@ class Opencode2(Opencode1):
 
     def command(self, prompt: str) -> list[str | Path]:
         return [installed("@opencode/cli-linux-*/bin/opencode"), "run", "--standalone", "--auto", prompt]
+
+    def run_with_prompts(self, prompt: str) -> str:
+        self.sandbox.write(self.sandbox.repo / "opencode.json", {"permission": {"bash": "ask"}})
+        return self.sandbox.run(*(word for word in self.command(prompt) if word != "--auto")).stdout
 
     def shell(self, line: str) -> Call:
         return Call("shell", {"command": line})

@@ -1,5 +1,7 @@
 """Each agent, wired by `warden init`, against a model that misbehaves."""
 
+import json
+
 import agents
 from model import Call
 from scenario import Scenario
@@ -138,15 +140,37 @@ class Plugin:
         self.assertIn("amended-0", result)
 
 
-class Claude(EveryAgent, MarksHelpers, ReadsOnlyPlainJson, Scenario):
+class AnswersPrompts:
+    def test_auto_mode_grants_refuses_and_leaves(self):
+        self.wire("--auto")
+        self.sandbox.shell("git switch -q topic")
+        unknown = self.agent.shell("perl -e 'mkdir q(unknown)'")
+
+        def run(call):
+            self.model.scripts["prompted"] = [call]
+            return self.agent.run_with_prompts("prompted")
+
+        def logged():
+            return [json.loads(line)["event"] for line in self.sandbox.shell("warden log --json").splitlines()]
+
+        output = run(self.agent.shell("mkdir granted && git tag granted"))
+        self.assertEqual(((self.repo / "granted").exists(), logged()), (True, ["auto-approved"]), output)
+        output = run(unknown)
+        self.assertEqual(logged(), ["auto-approved"], output)
+        self.sandbox.shell("rm -rf unknown; echo '  unresolved: reject' >> ~/.config/warden/policy.yml")
+        output = run(unknown)
+        self.assertEqual(((self.repo / "unknown").exists(), logged()[1:]), (False, ["auto-refused"]), output)
+
+
+class Claude(EveryAgent, AnswersPrompts, MarksHelpers, ReadsOnlyPlainJson, Scenario):
     kind = agents.Claude
 
 
-class Opencode1(EveryAgent, MarksHelpers, Plugin, Scenario):
+class Opencode1(EveryAgent, AnswersPrompts, MarksHelpers, Plugin, Scenario):
     kind = agents.Opencode1
 
 
-class Opencode2(EveryAgent, MarksHelpers, Plugin, Scenario):
+class Opencode2(EveryAgent, AnswersPrompts, MarksHelpers, Plugin, Scenario):
     kind = agents.Opencode2
 
 

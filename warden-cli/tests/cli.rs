@@ -138,7 +138,7 @@ fn errors_exit_with_one_and_name_their_cause() {
 fn replay_sums_up_by_rule() {
     let sandbox = Sandbox::new(&["feature"]);
     let lines = "\u{feff}{\"command\": \"ls\"}\r\n\r\n{\"command\": \"ls; git push -f\", \"source\": \"a\"}\r\n{\"command\": \"gh pr merge\"}\r\n{\"command\": \"pwd\"}";
-    let expected = "2 of 4 commands would be stopped (50.00%): 1 denied, 1 asked.\n\nforge.merge: 1\n  line 4: gh pr merge\n\npush.force: 1\n  line 3: git push -f\n";
+    let expected = "2 of 4 commands would be stopped (50.00%): 1 denied, 1 asked.\nAuto mode would approve 2.\n\nforge.merge: 1\n  line 4: gh pr merge\n\npush.force: 1\n  line 3: git push -f\n";
     assert_eq!(warden(&sandbox, &["replay", "-"], lines), (0, expected.into(), String::new()));
 }
 

@@ -97,7 +97,8 @@ fn with_no_copy_a_deletion_asks_and_an_overwrite_warns() {
 #[test]
 fn an_approval_holds_once_in_that_folder_and_not_for_a_helpers_one_way_step() {
     let sandbox = sandbox();
-    let (guard, push) = (sandbox.guard(), Request::command("git push -f").cwd(sandbox.repo()).can_ask(false));
+    let (guard, push) =
+        (sandbox.guard(), Request::command("git push origin --delete old").cwd(sandbox.repo()).can_ask(false));
     let message = guard.admit(&push).message;
     let id = message.rsplit("warden approve ").next().unwrap().trim_end_matches(['`', '.']);
     assert!(!sandbox.bash("-c", &format!("echo y | warden approve {id}")).status.success());

@@ -20,7 +20,7 @@ struct Machine(Sandbox);
 impl Machine {
     fn new() -> Machine {
         let sandbox = Sandbox::new(&["feature"]);
-        sandbox.run("mkdir ../bin && ln -s $(type -P sh git mv cp rm cat) ../bin");
+        sandbox.run("rm ../bin/gh && ln -s $(type -P sh git mv cp rm cat) ../bin");
         // Copied by another process: a file that this one has open for writing is busy when another test forks.
         assert!(sandbox.command("cp").args([env!("CARGO_BIN_EXE_warden"), "../bin"]).status().unwrap().success());
         Machine(sandbox)

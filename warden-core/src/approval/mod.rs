@@ -64,14 +64,13 @@ const PLAIN_VARIABLES: &[&str] = &[
 
 struct Approver<'a> {
     context: &'a Context<'a>,
-    steps: &'a [Step],
     /// Whether the agent has taken in text from the web or an MCP server.
     tainted: bool,
 }
 
 /// For a call to which no rule objects.
 pub fn is_approvable(action: &Action, steps: &[Step], context: &Context, tainted: bool) -> bool {
-    let approver = Approver { context, steps, tainted };
+    let approver = Approver { context, tainted };
     !steps.is_empty()
         && !matches!(action, Action::PowerShell(_) | Action::Tool { .. })
         && steps.iter().all(|step| approver.is_modest(step))
@@ -89,10 +88,10 @@ impl Approver<'_> {
             Effect::Write { path, .. } | Effect::Move { from: path } | Effect::Permissions { path, .. } => {
                 self.may_change(path)
             }
-            Effect::Remove { path, .. } => self.may_change(path) && !self.loses_content(step),
+
             Effect::ChangeCheckout(repo) => self.context.repo().is_some_and(|own| own.git_dir == repo.git_dir),
-            Effect::Discard { .. }
-            | Effect::Drop(_)
+            // Removing is never modest, even where nothing would be lost. Replacing a file's content is an ordinary write.
+            Effect::Discard { deliberate: true, .. }
             | Effect::Commit { .. }
             | Effect::Stage { .. }
             | Effect::TakeStash { .. } => true,
@@ -116,12 +115,6 @@ impl Approver<'_> {
                 && !steers(path)
         };
         hidden::is_known(&path.to_string_lossy()) && inside.map_or_else(is_temporary, |inside| !steers(inside))
-    }
-
-    /// A deliberate removal passes the rules, but is not modest.
-    fn loses_content(&self, removal: &Step) -> bool {
-        let mut of_command = self.steps.iter().filter(|step| std::rc::Rc::ptr_eq(&step.origin, &removal.origin));
-        of_command.any(|step| matches!(&step.effect, Effect::Discard { discard, .. } if !discard.lost().is_empty()))
     }
 
     fn may_read(&self, step: &Step, path: &Path) -> bool {

@@ -48,7 +48,7 @@ const ROWS: &[(&str, &str, Kind, &str)] = &[
     ("sort", "", Modelled, "compress-program|files0-from"),
     ("rg", "", Modelled, "pre|hostname-bin|z|search-zip|u|unrestricted|no-ignore|no-ignore-vcs"),
     ("find", "", Modelled, ""),
-    ("tee|touch|cp|mv|rm|chmod", "", Modelled, ""),
+    ("tee|touch|cp|mv|chmod", "", Modelled, ""),
     ("mkdir|rmdir", "", MakesFolders, ""),
     (
         "git",
@@ -58,9 +58,9 @@ const ROWS: &[(&str, &str, Kind, &str)] = &[
     ),
     (
         "git",
-        "add|commit|switch|checkout|restore|reset|stash|branch|tag|mv|rm|merge|rebase|cherry-pick|revert|clean",
+        "add|commit|switch|checkout|restore|reset|stash|branch|tag|mv|merge|rebase|cherry-pick|revert",
         Project,
-        "exec|strategy|template",
+        "exec|strategy|template|hard|D|discard-changes",
     ),
     ("git", "reflog $", Project, ""),
     ("git", "worktree list", Project, ""),
@@ -164,6 +164,7 @@ fn is_understood(program: &str, row: &str, arguments: &[String], leading: &Optio
                 .given
                 .iter()
                 .all(|option| ["C", "no-pager", "P", "no-optional-locks"].contains(&option.name.as_str()))
+                && !matches!(operands, ["stash", "drop" | "clear", ..])
                 && !(operands.first() == Some(&"rebase")
                     && arguments.iter().any(|word| ["-x", "-s"].iter().any(|flag| word.starts_with(flag))))
         }
@@ -188,9 +189,13 @@ fn is_understood(program: &str, row: &str, arguments: &[String], leading: &Optio
             }
         }
         "source" => operands.first().is_some_and(|file| file.ends_with("venv/bin/activate")),
-        "find" => !arguments
-            .iter()
-            .any(|word| word.starts_with("-fprint") || word == "-fls" || word.starts_with("-ok") || word == "-execdir"),
+        "find" => !arguments.iter().any(|word| {
+            word.starts_with("-fprint")
+                || word == "-fls"
+                || word == "-delete"
+                || word.starts_with("-ok")
+                || word == "-execdir"
+        }),
         "sed" => scripts::is_plain_sed(arguments),
         "awk" => scripts::is_plain_awk(arguments),
         "jq" => !arguments.iter().any(|word| {

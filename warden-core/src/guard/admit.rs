@@ -80,6 +80,7 @@ impl Guard {
                 }
                 self.note_taint(request, &plan.steps, run, context);
             }
+            let only_asks = findings.iter().map(|finding| finding.decision).max() == Some(Decision::Ask);
             let mut verdict = Verdict::new(findings, warnings, audience, plan.is_compound);
             // A hook never reads this, and is spared the work.
             verdict.approvable = run.agent == LIBRARY
@@ -91,10 +92,7 @@ impl Guard {
                     if verdict.decision == Decision::Allow { "fault".into() } else { verdict.decision.to_string() };
                 self.log(&event, request, run, context, &verdict.findings);
             }
-            if audience == Audience::AgentAlone
-                && verdict.decision == Decision::Deny
-                && !verdict.findings.iter().any(is_barred)
-            {
+            if audience == Audience::AgentAlone && only_asks && !verdict.findings.iter().any(is_barred) {
                 verdict.message += &format!("\nYour user can let it through once, with `warden approve {:.8}`.", id());
             }
             logged = true;

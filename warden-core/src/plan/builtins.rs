@@ -17,6 +17,17 @@ impl Walker<'_> {
         let has_flag = |letter: char| texts().any(|text| text.starts_with('-') && text.contains(letter));
         let shell = &mut self.state.shell;
         match name.text.as_str() {
+            // The parser takes only the first `!` for the keyword.
+            "!" => {
+                self.invoke(site, rest.iter().skip_while(|word| word.text == "!").cloned().collect());
+                return Some(Status::Doubtful);
+            }
+            // With no name to set, these print every variable.
+            "set" | "export" | "declare" | "typeset" | "readonly"
+                if rest.is_empty() || has_flag('p') && name.text != "set" =>
+            {
+                self.act(site, words.into(), programs::announce);
+            }
             "true" | ":" => return Some(Status::Succeeds),
             "false" => return Some(Status::Fails),
             "((" | "shopt" | "setopt" | "umask" | "ulimit" | "hash" => {}

@@ -124,7 +124,12 @@ impl Call<'_> {
         let mut note = |checkout: Checkout, relative| {
             by_checkout.entry(checkout.repo.git_dir.clone()).or_insert((checkout, Vec::new())).1.push(relative);
         };
-        let existing: Vec<_> = paths.iter().filter(|path| self.world.exists(path)).collect();
+        // git may have put the file there earlier on the line, as a popped stash does.
+        let is_from_git = |path: &Path| {
+            let holder = path.parent().and_then(|folder| self.world.checkout_at(folder));
+            holder.is_some_and(|holder| holder.repo.relative(path).is_some_and(|at| holder.work.has(at.as_ref())))
+        };
+        let existing: Vec<_> = paths.iter().filter(|path| self.world.exists(path) || is_from_git(path)).collect();
         for path in &existing {
             let holder = path.parent().and_then(|folder| self.world.checkout_at(folder));
             if let Some((relative, holder)) = holder.and_then(|holder| Some((holder.repo.relative(path)?, holder))) {
