@@ -92,7 +92,7 @@ fn every_other_byte_of_the_settings_stays() {
         let wired = machine.read(SETTINGS);
         let mut rest = wired.chars();
         assert!(text.chars().all(|old| rest.any(|new| new == old)), "{wired}");
-        assert_eq!(wired.matches("\"warden hook\"").count(), 2, "{wired}");
+        assert_eq!(wired.matches("\"warden hook\"").count(), 3, "{wired}");
         assert!(!text.contains('\r') || wired.matches('\n').count() == wired.matches("\r\n").count(), "{wired:?}");
         machine.run(0, "warden uninstall");
         assert_eq!(machine.read(SETTINGS), text);
@@ -158,6 +158,7 @@ fn wiring_follows_the_policy_and_the_options() {
     let hooks = json!({
         "PreToolUse": [{"hooks": [{"type": "command", "command": "warden hook", "onFailure": "block"}]}],
         "SessionStart": [{"hooks": [{"type": "command", "command": "warden hook --no-hint"}]}],
+        "PermissionRequest": [{"hooks": [{"type": "command", "command": "warden hook"}]}],
     });
     assert_eq!(machine.json(SETTINGS), json!({"hooks": hooks}));
     assert_eq!(machine.json(".cursor/hooks.json")["hooks"]["preToolUse"][0]["failClosed"], true);

@@ -65,8 +65,8 @@ struct Context {
     reachable: bool,
     guessing: bool,
     depth: usize,
-    /// The functions and aliases that are running, innermost first.
-    active: List<String>,
+    /// The functions and aliases that are running, innermost first. A function is known by its body too.
+    active: List<(String, Option<*const Command>)>,
 }
 
 /// The work done so far.

@@ -116,16 +116,21 @@ impl Walker<'_> {
     /// `None` if the first word names neither.
     pub(super) fn function_or_alias(&mut self, site: &Site, words: &[Arg]) -> Option<Status> {
         let (name, rest) = words.split_first().map(|(name, rest)| (&name.text, rest))?;
-        let running = self.context.active.iter().filter(|active| *active == name).count();
-        let alias = self.state.shell.aliases.get(name).filter(|_| running == 0).cloned();
+        let is_running = self.context.active.iter().any(|active| active.0 == *name);
+        let alias = self.state.shell.aliases.get(name).filter(|_| !is_running).cloned();
         let function = self.state.shell.functions.get(name).cloned();
+        // A function that is defined anew under the same name is no recursion.
+        let key = (name.clone(), function.as_ref().map(|(body, _)| Rc::as_ptr(body)));
+        let running = self.context.active.iter().filter(|active| **active == key).count();
         if alias.is_none() && function.as_ref().map(|_| running >= RECURSION)? {
+            // What is not followed must not count as understood.
+            self.act(site, vec![Arg::from(&crate::world::hidden::unknown())], programs::announce);
             return Some(Status::Likely);
         }
         let outer = self.state.shell.clone();
         (self.state.shell.arguments, self.state.shell.locals) = (Some(self.positional(rest, true)), Default::default());
         let status = self.within(
-            |context| context.active.push_front_mut(name.clone()),
+            |context| context.active.push_front_mut(key),
             |walker| match (alias, function) {
                 (Some(alias), _) => walker.evaluate(site, &format!("{alias} \"$@\""), false),
                 (_, Some((body, text))) => walker.within(|context| context.text = text, |walker| walker.command(&body)),
