@@ -78,7 +78,7 @@ pub enum Effect {
         discard: Box<Discard>,
         deliberate: bool,
     },
-    Drop(Dropped),
+    Drop(Box<Dropped>),
     /// git changes a checkout's files, index or HEAD.
     ChangeCheckout(Rc<Repo>),
     /// A commit lands on HEAD. If it is `from_upstream`, none is made unless the branch has commits of its own.

@@ -45,6 +45,7 @@ impl Output {
     }
 
     /// Why it failed, in a line.
+    #[cfg(feature = "wiring")]
     pub fn complaint(&self) -> String {
         self.stderr.lines().find(|line| !line.trim().is_empty()).unwrap_or("it gave no reason").into()
     }

@@ -169,8 +169,8 @@ impl Approver<'_> {
         let places = || folders.iter().map(|folder| step.world.resolve(cwd, folder)).chain([cwd.to_path_buf()]);
         let hides_nothing = || {
             arguments.iter().all(|word| {
-                !word.starts_with(hidden::is_mark)
-                    && !(word.starts_with('-') && !hidden::is_known(word.split('=').next().unwrap_or(word)))
+                let option = word.split('=').next().filter(|_| word.starts_with('-'));
+                !word.starts_with(hidden::is_mark) && option.is_none_or(hidden::is_known)
             })
         };
         let names_no_secret = || {

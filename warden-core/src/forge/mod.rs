@@ -17,6 +17,7 @@ pub const STATUS_LABEL: &str = "statut:";
 pub struct Ticket {
     pub state: String,
     #[serde(default)]
+    #[cfg_attr(not(feature = "workflow"), allow(dead_code))]
     pub title: String,
     #[serde(default)]
     labels: Vec<Label>,

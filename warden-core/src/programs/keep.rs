@@ -39,7 +39,7 @@ impl Call<'_> {
             if !dropped.lost().paths.is_empty() {
                 self.outcome.saves.push(Some(self.branch_command(&dropped)));
             }
-            self.effect(Effect::Drop(dropped));
+            self.effect(Effect::Drop(Box::new(dropped)));
         }
     }
 
