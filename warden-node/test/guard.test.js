@@ -18,6 +18,13 @@ test("require and import give the same class", () => {
   assert.equal(require("agent-warden").Guard, Guard);
 });
 
+test("admit keeps a copy that undo restores", (t) => {
+  const sandbox = Sandbox.for(t);
+  sandbox.write("shop", { "draft.txt": "idea" });
+  assert.equal(new Guard({ env: sandbox.env }).admit({ command: "rm draft.txt", cwd: sandbox.repo }).decision, "allow");
+  sandbox.run(`rm draft.txt && '${WARDEN}' undo && grep idea draft.txt`);
+});
+
 test("a long-lived guard sees a branch switch and a policy change", (t) => {
   const sandbox = Sandbox.for(t);
   const guard = new Guard({ env: sandbox.env });

@@ -20,7 +20,7 @@ const POLICY = `custom:
 `;
 
 /** Wires a repository, and gives a function for each agent that delivers a call and returns why it was blocked. */
-async function wired(t, { policy = POLICY, addon = false } = {}) {
+async function wired(t, { policy = POLICY, addon = false, options } = {}) {
   const sandbox = Sandbox.for(t, { state: ["feature"] });
   sandbox.write("shop", { ".warden/policy.yml": policy, "a.txt": "one\n", "sub/.keep": "" });
   sandbox.write("shop", { ".opencode/guardrails.json": '{"egress_allowlist": ["example.invalid"]}' });
@@ -43,17 +43,20 @@ async function wired(t, { policy = POLICY, addon = false } = {}) {
   const session = (id) => ["opencode", "opencode2"].map((v) => event(`${v}-session-subagent`)).find((s) => s.id === id) ?? {};
   const thrown = (call) => call.then(() => "", (error) => error.message);
 
-  const [plugin, hooks, warnings] = [await load(".opencode/plugins/warden"), {}, []];
+  const [plugin, hooks, warnings, replies] = [await load(".opencode/plugins/warden"), {}, [], []];
   const hook = async (name, handler) => void (hooks[name] = handler);
   const client = {
     session: { get: async ({ path }) => ({ data: session(path.id) }) },
+    postSessionIdPermissionsPermissionId: async ({ body }) => replies.push(body.response),
     tui: { showToast: async ({ body }) => warnings.push(body.message) },
   };
-  Object.assign(hooks, await plugin.server({ client, directory: sandbox.repo }));
+  Object.assign(hooks, await plugin.server({ client, directory: sandbox.repo }, options));
   await plugin.setup({
+    options,
     location: { directory: sandbox.repo },
     tool: { hook },
     shell: { hook },
+    permission: { hook },
     session: { hook, get: async ({ sessionID }) => session(sessionID) },
   });
   (await load(".pi/extensions/warden"))({ on: hook });
@@ -63,7 +66,7 @@ async function wired(t, { policy = POLICY, addon = false } = {}) {
     opencode2: (call) => thrown(hooks["execute.before"](call)),
     pi: async ({ event, ctx }) => (await hooks.tool_call(event, ctx))?.reason ?? "",
   };
-  return { agents, event, warnings, removeProgram: () => rmSync(join(sandbox.root, "own/warden")) };
+  return { agents, event, hooks, replies, warnings, removeProgram: () => rmSync(join(sandbox.root, "own/warden")) };
 }
 
 for (const addon of [false, true]) {
@@ -83,6 +86,24 @@ for (const addon of [false, true]) {
     assert.ok(delivered > 20);
   });
 }
+
+test("opencode's prompts are answered only if the plugin's options turn auto mode on", async (t) => {
+  for (const [options, wanted, effects] of [
+    [undefined, [], ["ask", "ask"]],
+    [{ auto: { enabled: true } }, ["once"], ["ask", "allow"]],
+    [{ auto: { enabled: true, unresolved: "reject" } }, ["once"], ["deny", "allow"]],
+  ]) {
+    await t.test(JSON.stringify(options) ?? "none", async (t) => {
+      const { agents, event, hooks, replies } = await wired(t, { policy: "", options });
+      await hooks.event({ event: event("opencode-permission-asked") });
+      const [unlinked, linked] = [0, 1].map(() => ({ ...event("opencode2-evaluate-shell"), effect: "ask" }));
+      await hooks.evaluate(unlinked);
+      await agents.opencode2({ tool: "shell", input: { command: "pwd" }, sessionID: linked.sessionID, id: linked.source.id });
+      await hooks.evaluate(linked);
+      assert.deepEqual([replies, [unlinked.effect, linked.effect]], [wanted, effects]);
+    });
+  }
+});
 
 test("Pi puts an ask to the person, and only Allow lets the call run", async (t) => {
   const { agents, event } = await wired(t);

@@ -17,6 +17,12 @@ def rules(verdict):
     return [finding.rule for finding in verdict.findings]
 
 
+def test_admit_keeps_a_copy_that_undo_restores(sandbox):
+    sandbox.write("shop", {"draft.txt": "idea"})
+    assert sandbox.guard().admit(command="rm draft.txt", cwd=sandbox.repo).decision is Decision.ALLOW
+    sandbox.run(f"rm draft.txt && '{WARDEN}' undo && grep idea draft.txt")
+
+
 def test_a_long_lived_guard_sees_a_branch_switch_and_a_policy_change(sandbox):
     guard = sandbox.guard()
 
