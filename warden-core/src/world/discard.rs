@@ -57,7 +57,9 @@ impl Discard {
 
             let holders = Holders::new(&self.world, after, HISTORY_SEARCHED);
             let (committed, ignores) = (before.committed(), before.ignores(&[]));
-            let changed = places.iter().flat_map(|(before, after)| [*before, *after]);
+            // Where no file changes, only a staged version can be lost, and finding those takes no scan.
+            let changed =
+                places.iter().filter(|_| !before.work.is(&after.work)).flat_map(|(before, after)| [*before, *after]);
             let snapshots: Vec<_> = changed.chain([&before.index, &committed]).collect();
             let mut lost = Vec::new();
             for path in before.suspects(&snapshots, &self.scope, self.among) {
