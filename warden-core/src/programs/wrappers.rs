@@ -187,6 +187,9 @@ pub fn xargs(call: &mut Call) {
     if words.is_empty() {
         return call.print(input);
     }
+    if input.trim().is_empty() && options.has_any(&["r", "no-run-if-empty"]) {
+        return call.print("");
+    }
     let is_parallel = call.program() == "parallel";
     let usual =
         (options.has("replace") || (is_parallel && words.iter().any(|word| word.text.contains("{}")))).then_some("{}");
