@@ -187,7 +187,8 @@ pub fn xargs(call: &mut Call) {
     if words.is_empty() {
         return call.print(input);
     }
-    if input.trim().is_empty() && options.has_any(&["r", "no-run-if-empty"]) {
+    if options.has_any(&["r", "no-run-if-empty"]) && call.spread(&Arg::from(input.trim())).iter().all(String::is_empty)
+    {
         return call.print("");
     }
     let is_parallel = call.program() == "parallel";
