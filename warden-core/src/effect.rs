@@ -93,6 +93,8 @@ pub enum Effect {
         strays: Vec<Stray>,
         blanket: bool,
     },
+    /// The line counts on the stashes' numbers: it applies or removes one.
+    UseStashList,
     /// A stash is popped or dropped.
     TakeStash {
         checkout: Checkout,

@@ -4,6 +4,8 @@ pub enum Change {
     Add(String),
     Update,
     Delete,
+    /// The file before this one in the list is moved here.
+    MovedTo,
 }
 
 pub fn files(patch: &str) -> Vec<(&str, Change)> {
@@ -13,8 +15,10 @@ pub fn files(patch: &str) -> Vec<(&str, Change)> {
         let marked = |mark| line.trim_start().strip_prefix(mark).map(str::trim);
         if let Some(path) = marked("*** Add File:") {
             files.push((path, Change::Add(String::new())));
-        } else if let Some(path) = marked("*** Update File:").or(marked("*** Move to:")) {
+        } else if let Some(path) = marked("*** Update File:") {
             files.push((path, Change::Update));
+        } else if let Some(path) = marked("*** Move to:") {
+            files.push((path, Change::MovedTo));
         } else if let Some(path) = marked("*** Delete File:") {
             files.push((path, Change::Delete));
         } else if let Some((old, new)) = previous.strip_prefix("--- ").zip(line.strip_prefix("+++ ")) {

@@ -94,6 +94,7 @@ impl Approver<'_> {
             Effect::Discard { deliberate: true, .. }
             | Effect::Commit { .. }
             | Effect::Stage { .. }
+            | Effect::UseStashList
             | Effect::TakeStash { .. } => true,
             Effect::CreateBranch { .. } | Effect::Raw { .. } => true,
             _ => false,

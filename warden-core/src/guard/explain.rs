@@ -63,6 +63,7 @@ fn describe(effect: &Effect, context: &Context) -> Option<String> {
                 list(named.iter().chain(strays.iter().map(|stray| &stray.path)).map(ToString::to_string).collect())?
             )
         }
+        Effect::UseStashList => return None,
         Effect::TakeStash { made_on, .. } => {
             format!("take a stash made on {}", made_on.as_deref().unwrap_or("an unknown branch"))
         }

@@ -68,7 +68,8 @@ impl<'c> Judge<'c> {
     pub fn findings(&self, request: &Request, steps: &[Step]) -> Vec<Finding> {
         let mut findings: Vec<_> = self.on_request(request).into_iter().map(|draft| self.offer(draft, None)).collect();
         let mut seen = BTreeSet::new();
-        let last_stash_taken = steps.iter().rposition(|step| matches!(step.effect, Effect::TakeStash { .. }));
+        let last_stash_taken =
+            steps.iter().rposition(|step| matches!(step.effect, Effect::TakeStash { .. } | Effect::UseStashList));
         for (position, step) in steps.iter().enumerate() {
             let policies = self.context.policies_for(step);
             let built_in = RULES.iter().filter_map(|rule| self.built_in(rule, step, &policies));

@@ -157,7 +157,7 @@ impl Walker<'_> {
         self.undo = (!doubted).then_some(worked);
         match status {
             Status::Succeeds => Status::Fails,
-            Status::Fails => Status::Succeeds,
+            Status::Fails | Status::Halts => Status::Succeeds,
             Status::Likely => Status::Doubtful,
             Status::Doubtful | Status::Leaves => Status::Likely,
         }

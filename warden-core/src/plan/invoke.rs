@@ -48,8 +48,13 @@ impl Walker<'_> {
             }
             let status = walker.function_or_alias(&site, &fields).unwrap_or_else(|| walker.invoke(&site, fields));
             assignments.iter().for_each(|set| walker.state.shell.variables.restore(&set.name, &before.shell.variables));
-            if matches!(status, Status::Doubtful | Status::Fails) && walker.undo.is_none() {
-                walker.undo = Some(before.clone());
+            match status {
+                Status::Doubtful | Status::Fails => _ = walker.undo.get_or_insert_with(|| before.clone()),
+                Status::Halts => {
+                    walker.undo.get_or_insert_with(|| walker.state.clone());
+                    return if walker.state.world.disturbed { Status::Doubtful } else { Status::Fails };
+                }
+                _ => {}
             }
             status
         })

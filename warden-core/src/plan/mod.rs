@@ -99,8 +99,15 @@ struct Walker<'a> {
 }
 
 pub fn plan(action: &Action, cwd: &Path, world: &World, wrappers: &[Wrapper]) -> Plan {
-    let first = Walker::new(action, cwd, world, wrappers).walk(action);
-    if world.regrets_trust() { Walker::new(action, cwd, world, wrappers).walk(action) } else { first }
+    let walk = || Walker::new(action, cwd, world, wrappers).walk(action);
+    let first = walk();
+    let mut plan = if world.regrets_trust() { walk() } else { first };
+    // A merge that may stop on a conflict may also go through, and each way can lose something else.
+    let hoped = world.without_doubts(walk).into_iter().flat_map(|hoped| hoped.steps);
+    plan.steps.extend(
+        hoped.filter(|step| matches!(step.effect, Effect::Discard { .. } | Effect::Drop(_) | Effect::UseStashList)),
+    );
+    plan
 }
 
 impl Shell {

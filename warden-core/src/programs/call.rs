@@ -44,6 +44,8 @@ pub enum Status {
     /// The state shows that it can fail. What it changed counts only for the commands joined to it by `&&`.
     Doubtful,
     Fails,
+    /// It fails partway, and what it has changed by then stays.
+    Halts,
     /// The rest of the script, function or loop does not run.
     Leaves,
 }
@@ -172,6 +174,19 @@ impl Call<'_> {
     /// The state shows that the command fails, unless an unknown program has changed that state.
     pub fn fail(&mut self) {
         self.outcome.status = if self.world.disturbed { Status::Doubtful } else { Status::Fails };
+    }
+
+    /// As [`Call::fail`], once some of the command's work is done.
+    pub fn halt(&mut self) {
+        self.world.take_care();
+        self.outcome.status = Status::Halts;
+    }
+
+    /// Notes that the command may stop on a conflict, if this costly check says so.
+    pub fn doubt(&mut self, may_conflict: impl FnOnce() -> bool) {
+        if self.world.doubts(may_conflict) {
+            self.outcome.status = Status::Doubtful;
+        }
     }
 
     /// The files that the command needs are not there, unless git has brought them in.

@@ -1,6 +1,6 @@
 //! Writing files: what a redirect, an edit tool and the programs that only write have in common.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use super::options::{Options, Style};
 use super::{Arg, Call};
@@ -108,13 +108,21 @@ impl Call<'_> {
 
     /// Applies a unified diff or an `apply_patch` envelope, with its paths taken from `folder`.
     pub fn apply_patch(&mut self, text: &str, folder: &Path) {
+        let mut previous = PathBuf::new();
         for (name, change) in patch::files(&self.world.with_files_read(text)) {
             let path = self.world.resolve(folder, name);
             match change {
                 patch::Change::Add(text) => self.replace(&path, &text),
                 patch::Change::Update => self.edit(&path, &self.world.derived_from(&self.world.text(&path))),
                 patch::Change::Delete => self.remove_deliberately(&path),
+                patch::Change::MovedTo if path == previous => {}
+                patch::Change::MovedTo => {
+                    self.replace(&path, &self.world.text(&previous));
+                    self.effect(Effect::Move { from: previous.clone() });
+                    self.world.remove(&previous);
+                }
             }
+            previous = path;
         }
     }
 }

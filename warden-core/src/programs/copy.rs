@@ -30,9 +30,13 @@ pub fn copy(call: &mut Call) {
     if program != "ln" && (names.iter().all(is_missing) || has_no_place) {
         call.miss_files();
     }
+    // With nobody to answer its question, `-i` overwrites nothing.
+    let declines = |option: &str| option == "no-clobber" || (option == "interactive" && call.stdin.is_none());
     let spares = match program.as_str() {
         "ln" => !options.has("force"),
-        _ => options.has_any(&["no-clobber", "interactive"]) || options.value("update") == Some("none"),
+        _ if options.value("update") == Some("none") => true,
+        "mv" => options.last_of(&["force", "interactive", "no-clobber"]).is_some_and(|last| declines(&last.name)),
+        _ => options.last_of(&["interactive", "no-clobber"]).is_some_and(|last| declines(&last.name)),
     };
     for name in &names {
         let from = if program == "mv" { call.world.locate(call.cwd, name) } else { call.resolve(name) };

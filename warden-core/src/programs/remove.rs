@@ -155,7 +155,9 @@ impl Call<'_> {
                 self.world.store(&Checkout { work: Snapshot::empty(), ..before.clone() });
             }
             let scope = Pathspec::of(relatives);
-            let deliberate = deliberate.unwrap_or_else(|| !before.tracks(&scope));
+            // Untracking a file first does not make its edits scratch.
+            let is_tracked = || before.tracks(&scope) || before.repo.tracked(&scope).next().is_some();
+            let deliberate = deliberate.unwrap_or_else(|| !is_tracked());
             self.discard(before, scope, Among::All, deliberate);
         }
     }

@@ -136,7 +136,7 @@ pub fn test(call: &mut Call) {
         {
             let has_text =
                 || call.world.with_files_read(text).contains(|c: char| !hidden::is_mark(c) && !c.is_whitespace());
-            call.world.finds(has_text).then(|| words.first() != Some(&"-z"))
+            call.world.if_checking(has_text).then(|| words.first() != Some(&"-z"))
         }
         _ if !words.iter().all(|word| hidden::is_known(word)) => None,
         ["-e" | "-f" | "-d" | "-r" | "-s", path] => {

@@ -187,8 +187,8 @@ pub fn xargs(call: &mut Call) {
     if words.is_empty() {
         return call.print(input);
     }
-    if options.has_any(&["r", "no-run-if-empty"]) && call.spread(&Arg::from(input.trim())).iter().all(String::is_empty)
-    {
+    let is_empty = || !call.world.disturbed && call.spread(&Arg::from(input.trim())).iter().all(String::is_empty);
+    if options.has_any(&["r", "no-run-if-empty"]) && is_empty() {
         return call.print("");
     }
     let is_parallel = call.program() == "parallel";

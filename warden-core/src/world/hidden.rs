@@ -1,6 +1,6 @@
 //! Text that is not known before the line runs.
 //!
-//! Each such stretch is one character that Unicode keeps out of real text. So it passes through variables, pipes and
+//! Each such stretch is one code point to which Unicode has given no character, not even a private one. So it passes through variables, pipes and
 //! nested scripts as any other text does, and still says where it came from.
 
 use std::path::PathBuf;
@@ -16,7 +16,8 @@ pub const DOWNLOAD: char = '\u{FDD1}';
 pub const COMMITTED: char = '\u{FDD2}';
 /// The name of some commit or branch, and so no path.
 pub const NAME: char = '\u{FDD3}';
-const FIRST_DESCRIBED: u32 = 0xF_0000;
+/// The planes that are wholly unassigned. The private ones are no place for marks: icon fonts live there.
+const DESCRIBED: std::ops::Range<u32> = 0x4_0000..0xE_0000;
 
 type List = dyn Fn(&World) -> Option<Vec<String>>;
 
@@ -36,7 +37,7 @@ pub enum Hidden {
 }
 
 pub fn is_mark(c: char) -> bool {
-    (UNKNOWN..=NAME).contains(&c) || u32::from(c) >= FIRST_DESCRIBED
+    (UNKNOWN..=NAME).contains(&c) || DESCRIBED.contains(&c.into())
 }
 
 pub fn is_known(text: &str) -> bool {
@@ -60,7 +61,7 @@ pub fn as_pattern(text: &str) -> String {
 impl World {
     pub fn hide(&self, hidden: Hidden) -> char {
         let mut all = self.machine.hidden.borrow_mut();
-        let mark = u32::try_from(all.len()).ok().and_then(|count| char::from_u32(FIRST_DESCRIBED + count));
+        let mark = DESCRIBED.clone().nth(all.len()).and_then(char::from_u32);
         all.extend(mark.is_some().then_some(hidden));
         mark.unwrap_or(UNKNOWN)
     }
@@ -74,7 +75,7 @@ impl World {
     }
 
     pub fn behind(&self, mark: char) -> Option<Hidden> {
-        self.machine.hidden.borrow().get(u32::from(mark).checked_sub(FIRST_DESCRIBED)? as usize).cloned()
+        self.machine.hidden.borrow().get(u32::from(mark).checked_sub(DESCRIBED.start)? as usize).cloned()
     }
 
     pub fn all_behind<'a>(&'a self, text: &'a str) -> impl Iterator<Item = Hidden> + 'a {

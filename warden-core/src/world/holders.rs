@@ -119,7 +119,8 @@ impl<'a> Holders<'a> {
         [self.checkout.work.clone(), self.checkout.index.clone()].into_iter().chain(tips).any(|snapshot| {
             let Some(content) = snapshot.get(path).filter(|content| !seen.contains(content)) else { return false };
             seen.push(content);
-            snapshot.read(repo, path).is_some_and(|text| {
+            // git's conflict text holds both sides, and is thrown away without a thought.
+            snapshot.read(repo, path).filter(|text| !text.contains_str("\n>>>>>>> ")).is_some_and(|text| {
                 let mut held = text.lines();
                 lines.iter().all(|line| held.any(|held| held == *line))
             })

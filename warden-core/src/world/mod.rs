@@ -54,6 +54,10 @@ enum Care {
     Trusted,
     Regretted,
     Checking,
+    /// Checking, and some merge has been taken to stop on a conflict.
+    Doubting,
+    /// Checking, with every merge taken to go through.
+    Hoping,
 }
 
 #[derive(Clone)]
@@ -161,13 +165,25 @@ impl World {
         self.checkout(&repo)
     }
 
-    /// The answer of a costly check that a command would fail, or `false` while the line is walked on trust.
-    pub fn finds(&self, failure: impl FnOnce() -> bool) -> bool {
+    /// What a costly check finds in a command's way, or nothing while the line is walked on trust.
+    pub fn if_checking<T: Default>(&self, obstacle: impl FnOnce() -> T) -> T {
         let care = &self.machine.care;
         if care.get() == Care::Trusting {
             care.set(Care::Trusted);
         }
-        care.get() == Care::Checking && failure()
+        if matches!(care.get(), Care::Checking | Care::Doubting | Care::Hoping) { obstacle() } else { T::default() }
+    }
+
+    /// As [`World::if_checking`], for a conflict that only the merge itself would show.
+    pub fn doubts(&self, may_conflict: impl FnOnce() -> bool) -> bool {
+        let doubted = self.machine.care.get() != Care::Hoping && self.if_checking(may_conflict);
+        self.machine.care.update(|care| if doubted { Care::Doubting } else { care });
+        doubted
+    }
+
+    /// If a merge has been doubted, runs `work` with none doubted.
+    pub fn without_doubts<T>(&self, work: impl FnOnce() -> T) -> Option<T> {
+        (self.machine.care.get() == Care::Doubting).then(|| self.with_care(Care::Hoping, work))
     }
 
     /// Notes that work may be destroyed here, so that what came before must not have been taken on trust.
@@ -187,7 +203,11 @@ impl World {
 
     /// Runs `work` on trust, leaving no trace in how the line itself is walked.
     pub fn on_trust<T>(&self, work: impl FnOnce() -> T) -> T {
-        let care = self.machine.care.replace(Care::Trusting);
+        self.with_care(Care::Trusting, work)
+    }
+
+    fn with_care<T>(&self, care: Care, work: impl FnOnce() -> T) -> T {
+        let care = self.machine.care.replace(care);
         let result = work();
         self.machine.care.set(care);
         result

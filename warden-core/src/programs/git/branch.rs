@@ -95,7 +95,7 @@ fn delete(git: &mut Git, mut checkout: Checkout, names: &[&str], force: bool, re
                 git.call.world.checkout(&checkout.repo).revision(&format!("{branch}@{{u}}"), git.call.world).commit()
             };
             let unmerged = || !tip.is_reached_by(upstream().or_else(|| checkout.tip()).as_slice(), &checkout.repo);
-            remote || (!is_in_use(git, &checkout, branch) && (force || !git.call.world.finds(unmerged)))
+            remote || (!is_in_use(git, &checkout, branch) && (force || !git.call.world.if_checking(unmerged)))
         });
         deleted.extend(found);
     }

@@ -206,7 +206,7 @@ pub fn switch(git: &mut Git, options: &Options) -> Option<()> {
         };
         (!elsewhere() && !busy() && (options.has("force") || !in_the_way())).then_some(())?;
         after.reset_hard(&tree);
-    } else if git.call.world.finds(|| {
+    } else if git.call.world.if_checking(|| {
         elsewhere()
             || busy()
             || (!stays && (before.has_conflict() || (!options.has("merge") && before.obstructs(&tree()))))

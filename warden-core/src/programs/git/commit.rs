@@ -25,13 +25,14 @@ pub fn commit(git: &mut Git, options: &Options) -> Option<()> {
     let (before, mut tree) = (checkout.clone(), checkout.index.clone());
     if options.has("all") || !specs.is_empty() {
         let scope = if specs.is_empty() { Pathspec::everything() } else { git.scope(&checkout.repo, &specs) };
-        (!git.call.world.finds(|| !git.each_matches(&checkout, &specs, Some(&checkout.committed())))).then_some(())?;
+        (!git.call.world.if_checking(|| !git.each_matches(&checkout, &specs, Some(&checkout.committed()))))
+            .then_some(())?;
         let index = checkout.index.clone();
         let chosen = move |path: &BStr| scope.matches(path) && index.has(path);
         checkout.index = checkout.index.taking(&checkout.work, chosen.clone());
         let only_these = !specs.is_empty() && !options.has("include");
         tree = if only_these { checkout.committed().taking(&checkout.work, chosen) } else { checkout.index.clone() };
-    } else if git.call.world.finds(|| checkout.blocks_stash()) {
+    } else if git.call.world.if_checking(|| checkout.blocks_stash()) {
         // A file added with `git add -N` is left out of the commit.
         let (index, committed) = (checkout.index.clone(), checkout.committed());
         tree = tree.taking(&committed, move |path| index.get(path) == Some(Content::Intent));
@@ -41,7 +42,7 @@ pub fn commit(git: &mut Git, options: &Options) -> Option<()> {
         checkout.differences(&checkout.committed(), &tree, &Pathspec::everything()).is_empty()
             && checkout.operation() != Some("merge")
     };
-    if git.call.world.finds(|| checkout.has_conflict() || (!may_be_empty && is_empty())) {
+    if git.call.world.if_checking(|| checkout.has_conflict() || (!may_be_empty && is_empty())) {
         return None;
     }
     let parents = match checkout.tip() {

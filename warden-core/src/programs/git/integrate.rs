@@ -3,7 +3,6 @@
 use std::cell::LazyCell;
 use std::rc::Rc;
 
-use super::super::Status;
 use super::super::options::Options;
 use super::{Git, remote, reset};
 use crate::disk;
@@ -117,18 +116,17 @@ pub fn merge(git: &mut Git, options: &Options) -> Option<()> {
     }
     let (repo, Some(tip)) = (&checkout.repo, checkout.tip()) else { return Some(()) };
     let world = &*git.call.world;
-    if world.finds(|| other.is_reached_by(std::slice::from_ref(&tip), repo)) {
+    if world.if_checking(|| other.is_reached_by(std::slice::from_ref(&tip), repo)) {
         return Some(());
     }
-    let forwards = world.finds(|| !options.is_off("ff") && tip.is_reached_by(std::slice::from_ref(&other), repo));
+    let forwards = world.if_checking(|| !options.is_off("ff") && tip.is_reached_by(std::slice::from_ref(&other), repo));
     let tree = merged(repo, &tip, &other);
     let has_staged =
         || !checkout.differences(&checkout.committed(), &checkout.index, &Pathspec::everything()).is_empty();
     let blocked = || !options.has("autostash") && (checkout.obstructs(&tree) || (!forwards && has_staged()));
-    (!world.finds(|| checkout.has_conflict() || blocked() || (!forwards && options.has("ff-only")))).then_some(())?;
-    if world.finds(|| may_conflict(&checkout, &fork(repo, &tip, &other), &other.tree(repo))) {
-        git.call.outcome.status = Status::Doubtful;
-    }
+    (!world.if_checking(|| checkout.has_conflict() || blocked() || (!forwards && options.has("ff-only"))))
+        .then_some(())?;
+    git.call.doubt(|| may_conflict(&checkout, &fork(repo, &tip, &other), &other.tree(repo)));
     let mut after = checkout.clone();
     after.carry_to(&tree);
     if !options.has("squash") && (forwards || !options.is_off("commit")) {
@@ -164,21 +162,19 @@ pub fn rebase(git: &mut Git, options: &Options) -> Option<()> {
 fn replay(git: &mut Git, options: &Options, mut checkout: Checkout, onto: &Commit) -> Option<()> {
     let (repo, tip) = (checkout.repo.clone(), checkout.tip()?);
     let world = &*git.call.world;
-    (!world.finds(|| {
+    (!world.if_checking(|| {
         checkout.operation().is_some() || (!options.has("autostash") && checkout.is_dirty(&Pathspec::everything()))
     }))
     .then_some(())?;
-    if !world.finds(|| onto.is_reached_by(std::slice::from_ref(&tip), &repo)) {
+    if !world.if_checking(|| onto.is_reached_by(std::slice::from_ref(&tip), &repo)) {
         let tree = merged(&repo, &tip, onto);
         let rest = tip
             .parents(&repo)
             .into_iter()
             .next()
             .map(|rest| Commit::planned([onto.clone(), rest.clone()], merged(&repo, &rest, onto)));
-        let forwards = world.finds(|| tip.is_reached_by(std::slice::from_ref(onto), &repo));
-        if world.finds(|| may_conflict(&checkout, &fork(&repo, &tip, onto), &onto.tree(&repo))) {
-            git.call.outcome.status = Status::Doubtful;
-        }
+        let forwards = world.if_checking(|| tip.is_reached_by(std::slice::from_ref(onto), &repo));
+        git.call.doubt(|| may_conflict(&checkout, &fork(&repo, &tip, onto), &onto.tree(&repo)));
         checkout.carry_to(&tree);
         checkout.set_tip(if forwards {
             onto.clone()
@@ -222,10 +218,8 @@ pub fn pick(git: &mut Git, options: &Options) -> Option<()> {
                 || checkout.obstructs(&tree)
                 || (!options.has("no-commit") && (differs(&checkout.index) || !differs(&tree)))
         };
-        (git.name == "am" || !git.call.world.finds(refuses)).then_some(())?;
-        if git.call.world.finds(|| may_conflict(&checkout, &old, &new)) {
-            git.call.outcome.status = Status::Doubtful;
-        }
+        (git.name == "am" || !git.call.world.if_checking(refuses)).then_some(())?;
+        git.call.doubt(|| may_conflict(&checkout, &old, &new));
         checkout.carry_to(&tree);
         if !options.has("no-commit") {
             checkout.set_tip(Commit::planned(checkout.tip(), tree));

@@ -238,7 +238,7 @@ impl Pusher<'_, '_, '_> {
                 && !options.has("all")
                 && checkout.branch().is_some_and(|own| checkout.upstream(&own).is_none())
         };
-        if world.finds(|| no_remote() || no_upstream() || (mode == PushMode::FastForward && diverged())) {
+        if world.if_checking(|| no_remote() || no_upstream() || (mode == PushMode::FastForward && diverged())) {
             return None;
         }
         checkout.set_ref(&tracking, new);

@@ -108,7 +108,7 @@ pub fn diff(git: &mut Git, options: &Options) -> Option<()> {
             sides(&checkout, git.call.world, staged, commit.as_deref())
                 .is_some_and(|(old, new)| !checkout.differences(&old, &new, &scope).is_empty())
         };
-        return (!git.call.world.finds(differs)).then_some(());
+        return (!git.call.world.if_checking(differs)).then_some(());
     }
     if options.has("name-only") {
         let filter = options.value("diff-filter").map(String::from);

@@ -44,7 +44,7 @@ pub fn add(git: &mut Git, options: &Options) -> Option<()> {
             && !before.tracks(&scope)
             && before.untracked(&scope).is_empty()
     };
-    if git.call.world.finds(|| specs.iter().any(matches_nothing)) {
+    if git.call.world.if_checking(|| specs.iter().any(matches_nothing)) {
         return None;
     }
     let (mut after, chosen, index) = (before.clone(), scope.clone(), before.index.clone());
@@ -173,17 +173,21 @@ pub fn rm(git: &mut Git, options: &Options) -> Option<()> {
 }
 
 pub fn mv(git: &mut Git, options: &Options) -> Option<()> {
+    if options.has("dry-run") {
+        return Some(());
+    }
     let before = git.checkout()?;
     let names = options.operands.iter().flat_map(|word| git.call.spread(word));
     let mut paths: Vec<_> = names.map(|name| git.call.world.locate(&git.cwd, &name)).collect();
-    let target = paths.pop().filter(|_| !options.has("dry-run"))?;
+    let target = paths.pop()?;
     for from in paths {
         let to = if git.call.world.is_folder(&target) { target.join(from.file_name()?) } else { target.clone() };
         let (old, new) = (before.repo.relative(&from)?, before.repo.relative(&to)?);
         let overwrites = git.call.world.exists(&to);
         let is_tracked = || before.tracks(&Pathspec::of([old.clone()]));
         let can_move = git.call.world.exists(&from) && git.call.world.is_folder(to.parent()?) && from != to;
-        (can_move && (!overwrites || options.has("force")) && !git.call.world.finds(|| !is_tracked())).then_some(())?;
+        (can_move && (!overwrites || options.has("force")) && !git.call.world.if_checking(|| !is_tracked()))
+            .then_some(())?;
         git.call.effect(Effect::Move { from: from.clone() });
         git.call.effect(Effect::Write { path: to.clone(), text: git.call.world.text(&from) });
         git.call.world.copy(&from, &to);

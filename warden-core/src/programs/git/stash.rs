@@ -1,16 +1,16 @@
 //! `git stash`, and `git reflog` where it cuts the list of stashes.
 
+use std::cell::LazyCell;
 use std::rc::Rc;
 
-use bstr::BStr;
+use bstr::{BStr, BString};
 
-use super::super::Status;
 use super::super::options::Options;
 use super::Git;
 use crate::effect::Effect;
 use crate::repo::Pathspec;
 use crate::world::hidden::{self, Hidden};
-use crate::world::{Among, Checkout, Commit, Head, Snapshot, Stash};
+use crate::world::{Among, Checkout, Commit, Content, Head, Snapshot, Stash};
 
 pub const STASH: &str = "k|keep-index S|staged p|patch q|quiet u|include-untracked a|all m|message= index pathspec-from-file= \
                          pathspec-file-nul";
@@ -21,6 +21,9 @@ pub fn stash(git: &mut Git, options: &Options) -> Option<()> {
         return Some(());
     }
     let mut checkout = git.checkout()?;
+    if matches!(verb, Some("drop" | "clear" | "apply" | "pop" | "branch")) {
+        git.call.effect(Effect::UseStashList);
+    }
     match verb {
         None | Some("push") => {
             let specs = git.specs(options.operands_from(usize::from(verb.is_some())), options);
@@ -54,16 +57,20 @@ pub fn stash(git: &mut Git, options: &Options) -> Option<()> {
             }
             let listed = position(name).and_then(|position| checkout.stashes().into_iter().nth(position));
             let commit = listed.map(|stash| stash.commit).or_else(|| git.commit_named(&checkout, name?))?;
+            (!git.call.world.if_checking(|| checkout.has_conflict())).then_some(())?;
             if verb == "branch" {
                 let (branch, base) = (options.operand(1)?, commit.parents(&checkout.repo).into_iter().next()?);
                 let tree = base.tree(&checkout.repo);
-                (checkout.branch_tip(branch).is_none() && !git.call.world.finds(|| checkout.obstructs(&tree)))
+                (checkout.branch_tip(branch).is_none() && !git.call.world.if_checking(|| checkout.obstructs(&tree)))
                     .then_some(())?;
                 checkout.carry_to(&tree);
                 checkout.set_ref(&format!("refs/heads/{branch}"), Some(base));
                 checkout.set_head(Head::Branch(branch.into()));
             }
-            apply(git, &mut checkout, &commit, options.has("index") || verb == "branch")?;
+            if !apply(git, &mut checkout, &commit, options.has("index") || verb == "branch") {
+                git.call.halt();
+                return Some(());
+            }
             remove(git, checkout, |at| verb != "apply" && position(name) == Some(at), false)
         }
         Some(_) => None,
@@ -110,26 +117,33 @@ fn push(git: &mut Git, options: &Options, before: Checkout, specs: &[String]) ->
     };
     let world = &*git.call.world;
     let unmatched = || !with_untracked && !git.each_matches(&before, specs, None);
-    (!world.finds(|| before.blocks_stash() || unmatched() || (with_untracked && options.has("staged"))))
+    (!world.if_checking(|| before.has_conflict() || unmatched() || (with_untracked && options.has("staged"))))
         .then_some(())?;
     let has_loose = || with_untracked && before.untracked(&scope).iter().any(|path| is_loose(path.as_ref()));
     let is_empty = || !world.disturbed && !before.is_dirty(&scope) && !has_loose();
-    if world.finds(is_empty) {
+    if world.if_checking(is_empty) {
         return Some(());
     }
     let mut after = before.clone();
     let chosen = scope.clone();
     let (index, base) = (before.index.clone(), committed.clone());
     if options.has("staged") {
-        let fails = || {
-            let staged = before.differences(&committed, &index, &Pathspec::everything());
-            staged.is_empty() || staged.iter().any(|path| !before.same(&index, &before.work, path.as_ref()))
+        let is_staged =
+            move |path: &BStr| index.get(path) != base.get(path) && index.get(path) != Some(Content::Intent);
+        let staged = || {
+            before.differences(&committed, &before.index, &scope).into_iter().filter(|path| is_staged(path.as_ref()))
         };
-        (!world.finds(fails)).then_some(())?;
+        (!world.if_checking(|| staged().next().is_none())).then_some(())?;
         put_on_top(&mut after, record(&before, &Pathspec::default(), None)?);
-        after.work = before.work.taking(&committed, move |path| index.get(path) != base.get(path));
-        after.index = committed;
+        // git stores the stash, and only then finds that a newer edit keeps it from taking the staged one out.
+        if world.if_checking(|| staged().any(|path| !before.same(&before.index, &before.work, path.as_ref()))) {
+            git.call.halt();
+        } else {
+            after.work = before.work.taking(&committed, move |path| chosen.matches(path) && is_staged(path));
+            after.index = before.index.taking(&committed, move |path| scope.matches(path));
+        }
     } else {
+        (!world.if_checking(|| before.blocks_stash())).then_some(())?;
         let untracked = with_untracked.then(|| Snapshot::empty().taking(&before.work, is_loose.clone()));
         put_on_top(&mut after, record(&before, &scope, untracked)?);
         if !options.has("keep-index") {
@@ -143,45 +157,65 @@ fn push(git: &mut Git, options: &Options, before: Checkout, specs: &[String]) ->
     Some(())
 }
 
-fn apply(git: &mut Git, checkout: &mut Checkout, stash: &Commit, with_index: bool) -> Option<()> {
+/// The files of `base` that `stash` changes and that the index has under another name. git follows those.
+fn renames(checkout: &Checkout, base: &Snapshot, stash: &Snapshot) -> Vec<(BString, BString)> {
+    let (index, everything) = (&checkout.index, Pathspec::everything());
+    let added = LazyCell::new(|| checkout.differences(base, index, &everything));
+    let renamed = |from: BString| {
+        let content = base.get(from.as_ref()).filter(|_| !index.has(from.as_ref()))?;
+        let to = added.iter().find(|to| !base.has(to.as_ref()) && index.get(to.as_ref()).as_ref() == Some(&content))?;
+        Some((from, to.clone()))
+    };
+    checkout.differences(base, stash, &everything).into_iter().filter_map(renamed).collect()
+}
+
+/// False if git gives up partway, and keeps the stash.
+fn apply(git: &mut Git, checkout: &mut Checkout, stash: &Commit, with_index: bool) -> bool {
     let repo = checkout.repo.clone();
     let mut trees = stash.parents(&repo).into_iter().map(|parent| parent.tree(&repo));
-    let [base, index, untracked] = [(); 3].map(|()| trees.next().unwrap_or_else(Snapshot::empty));
-    let (files, everything) = (stash.tree(&repo), Pathspec::everything());
-    let changed = || checkout.differences(&base, &files, &everything);
-    let is_refused = || {
-        let edited = |path: &BStr| {
-            checkout.work.has(path)
-                && !checkout.same(&checkout.work, &checkout.index, path)
-                && !checkout.same(&checkout.index, &files, path)
-        };
-        let loose = checkout.suspects(&[&untracked], &everything, Among::All);
-        checkout.blocks_stash()
-            || changed().iter().any(|path| edited(path.as_ref()))
-            || loose.iter().any(|path| untracked.has(path.as_ref()) && checkout.work.has(path.as_ref()))
-    };
-    let may_clash = || {
-        let diverged =
-            |path: &BStr| !checkout.same(&checkout.index, &base, path) && !checkout.same(&checkout.index, &files, path);
-        (with_index && !checkout.differences(&checkout.committed(), &checkout.index, &everything).is_empty())
-            || changed().iter().any(|path| diverged(path.as_ref()))
-    };
-    (!git.call.world.finds(is_refused)).then_some(())?;
-    if git.call.world.finds(may_clash) {
-        git.call.outcome.status = Status::Doubtful;
+    let [mut base, mut index, untracked] = [(); 3].map(|()| trees.next().unwrap_or_else(Snapshot::empty));
+    let (mut files, everything) = (stash.tree(&repo), Pathspec::everything());
+    let world = &*git.call.world;
+    for (from, to) in world.if_checking(|| renames(checkout, &base, &files)) {
+        for tree in [&mut base, &mut index, &mut files] {
+            *tree = tree.copying(from.clone(), to.clone()).without(from.clone());
+        }
+        checkout.copies.push_front_mut((from, to));
     }
+    let changed = || checkout.differences(&base, &files, &everything);
+    let is_edited = |path: &BString| {
+        let path = path.as_ref();
+        checkout.work.has(path)
+            && !checkout.same(&checkout.work, &checkout.index, path)
+            && !checkout.same(&checkout.index, &files, path)
+    };
+    let has_diverged =
+        |path: &BString| [&base, &files].iter().all(|tree| !checkout.same(&checkout.index, tree, path.as_ref()));
+    let is_in_the_way = |path: &BString| untracked.has(path.as_ref()) && checkout.work.has(path.as_ref());
+    let is_refused = world.if_checking(|| changed().iter().any(is_edited));
+    let collides =
+        world.if_checking(|| checkout.suspects(&[&untracked], &everything, Among::All).iter().any(is_in_the_way));
+    git.call.doubt(|| {
+        let has_staged = || !checkout.differences(&checkout.committed(), &checkout.index, &everything).is_empty();
+        !is_refused && ((with_index && has_staged()) || changed().iter().any(has_diverged))
+    });
     let changed_in = |tree: &Snapshot| {
         let (base, tree) = (base.clone(), tree.clone());
         move |path: &BStr| base.get(path) != tree.get(path)
     };
-    let (loose, old, new) = (untracked.clone(), base.clone(), files.clone());
-    checkout.work = checkout.work.taking(&files, changed_in(&files)).taking(&untracked, move |path| loose.has(path));
-    checkout.index = match with_index {
-        true => checkout.index.taking(&index, changed_in(&index)),
-        false => checkout.index.taking(&files, move |path| !old.has(path) && new.has(path)),
-    };
+    if !is_refused {
+        let (old, new) = (base.clone(), files.clone());
+        checkout.work = checkout.work.taking(&files, changed_in(&files));
+        checkout.index = match with_index {
+            true => checkout.index.taking(&index, changed_in(&index)),
+            false => checkout.index.taking(&files, move |path| !old.has(path) && new.has(path)),
+        };
+    }
+    // The untracked files come back whatever became of the others.
+    let (loose, present) = (untracked.clone(), checkout.work.clone());
+    checkout.work = checkout.work.taking(&untracked, move |path| loose.has(path) && !present.has(path));
     git.change(checkout);
-    Some(())
+    !is_refused && !collides
 }
 
 /// Takes the chosen positions out of the list. After a pop, their content is in the files and nothing is `dropped`.
