@@ -1,21 +1,42 @@
 //! Reading the file system without ever waiting on it.
 
 use std::fs;
-use std::io;
+use std::io::{self, Read};
 use std::path::{Component, Path, PathBuf};
 
 use crate::limits;
 
-/// The bytes of a regular file of bounded size. Opening a FIFO or a device could block for ever.
+/// The size of a regular file. Opening a FIFO or a device could block for ever, so this comes before every read.
+pub fn size(path: &Path) -> io::Result<u64> {
+    match fs::metadata(path)? {
+        found if found.is_file() => Ok(found.len()),
+        found if found.is_dir() => Err(io::ErrorKind::IsADirectory.into()),
+        _ => Err(io::Error::other("it is not a regular file")),
+    }
+}
+
+/// `None` if the error says that there is no such file.
+pub fn if_present<T>(result: io::Result<T>) -> Option<io::Result<T>> {
+    let is_absent = |cause: &io::Error| matches!(cause.kind(), io::ErrorKind::NotFound | io::ErrorKind::NotADirectory);
+    Some(result).filter(|result| !result.as_ref().is_err_and(is_absent))
+}
+
+/// The bytes of a regular file of bounded size.
 pub fn read(path: &Path) -> io::Result<Vec<u8>> {
-    let metadata = fs::metadata(path)?;
-    if !metadata.is_file() {
-        return Err(io::Error::other("it is not a regular file"));
+    match size(path)? {
+        size @ ..=limits::FILE_BYTES => read_sized(path, size, limits::FILE_BYTES),
+        _ => Err(io::Error::new(io::ErrorKind::FileTooLarge, format!("it is over {} bytes", limits::FILE_BYTES))),
     }
-    if metadata.len() > limits::FILE_BYTES {
-        return Err(io::Error::new(io::ErrorKind::FileTooLarge, format!("it is over {} bytes", limits::FILE_BYTES)));
-    }
-    fs::read(path)
+}
+
+/// Up to `most` bytes from the start of a regular file.
+pub fn read_start(path: &Path, most: u64) -> io::Result<Vec<u8>> {
+    read_sized(path, size(path)?.min(most), most)
+}
+
+fn read_sized(path: &Path, expected: u64, most: u64) -> io::Result<Vec<u8>> {
+    let mut bytes = Vec::with_capacity(expected as usize + 1);
+    fs::File::open(path)?.take(most).read_to_end(&mut bytes).map(|_| bytes)
 }
 
 pub fn read_text(path: &Path) -> Option<String> {

@@ -97,7 +97,6 @@ const HOME_CREDENTIALS: &[&str] = &[
     ".kube/config",
     ".local/share/keyrings",
     ".local/share/opencode/auth.json",
-    ".local/state/warden/contents",
     ".password-store",
     ".pypirc",
     ".terraform.d/credentials.tfrc.json",
@@ -108,6 +107,21 @@ const DISK_DEVICES: &[&str] = &["sd", "hd", "vd", "xvd", "nvme", "mmcblk", "disk
 
 pub fn home(environment: &Environment) -> Option<PathBuf> {
     environment.home().map(disk::physical)
+}
+
+pub fn personal_policy(environment: &Environment) -> Option<PathBuf> {
+    environment.config_home().map(|folder| folder.join("warden/policy.yml"))
+}
+
+/// Where the log and the safety copies are.
+pub fn state_folder(environment: &Environment) -> Option<PathBuf> {
+    environment.folder("XDG_STATE_HOME", ".local/state").map(|folder| folder.join("warden"))
+}
+
+/// Whether `path` is among the safety copies, which may be of secrets.
+pub fn is_safety_copy(path: &Path, environment: &Environment) -> bool {
+    path.iter().any(|part| part == "contents")
+        && state_folder(environment).is_some_and(|folder| path.starts_with(disk::physical(&folder).join("contents")))
 }
 
 /// Cadre's personal file.

@@ -100,9 +100,7 @@ impl Task for Job {
 }
 
 fn parse_request(json: &str) -> Result<Request> {
-    // By way of a value, so that an error names the field, not a column in text that the caller never saw.
-    let fields: serde_json::Value = serde_json::from_str(json).map_err(coded(BAD_REQUEST))?;
-    serde_path_to_error::deserialize(fields).map_err(coded(BAD_REQUEST))
+    Request::from_json(json).map_err(coded(BAD_REQUEST))
 }
 
 fn parse_format(name: Option<String>) -> Result<Format> {

@@ -61,9 +61,7 @@ impl Guard {
 }
 
 fn parse_request(json: &str) -> PyResult<Request> {
-    // By way of a value, so that an error names the field, not a column in text that the caller never saw.
-    let fields: serde_json::Value = serde_json::from_str(json).map_err(bad_request)?;
-    serde_path_to_error::deserialize(fields).map_err(bad_request)
+    Request::from_json(json).map_err(bad_request)
 }
 
 fn parse_format(name: Option<&str>) -> PyResult<Format> {

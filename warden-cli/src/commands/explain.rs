@@ -21,8 +21,11 @@ pub struct Explain {
 
 impl Explain {
     pub fn run(self, out: &mut impl Write) -> io::Result<u8> {
-        require_folder(&self.place.cwd)?;
-        let request = if self.request { serde_json::from_str(&self.line)? } else { self.place.request(&self.line) };
+        let request = match self.request {
+            true => warden_core::Request::from_json(&self.line).map_err(io::Error::other)?,
+            false => self.place.request(&self.line),
+        };
+        require_folder(request.folder())?;
         let explanation = Guard::new().explain(&request);
         let verdict = &explanation.verdict;
         if self.json {

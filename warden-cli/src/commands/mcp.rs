@@ -102,6 +102,7 @@ fn call(tool: &str, arguments: Map<String, Value>, interrupted: Arc<AtomicBool>)
             _ => {
                 let line =
                     arguments.command.ok_or_else(|| VerbError::Failed("bad arguments: `command` is missing".into()))?;
+                super::require_folder(folder.as_ref()).map_err(|cause| VerbError::Failed(cause.to_string()))?;
                 Outcome {
                     json: json!(Guard::new().explain(&Request::command(line).cwd(&folder))),
                     text: String::new(),

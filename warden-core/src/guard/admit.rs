@@ -4,7 +4,6 @@ use super::findings::{self, ONE_WAY};
 use super::{Guard, audience, prompt};
 use crate::effect::{Effect, Step};
 use crate::journal::{Journal, Record, Shortfall, fingerprint};
-use crate::request::Action;
 use crate::rules::{self, Context};
 use crate::verdict::Audience;
 use crate::{Decision, Finding, Request, Verdict};
@@ -34,49 +33,34 @@ impl Guard {
         self.admit_from(request, Run { agent: LIBRARY, id: "" })
     }
 
+    /// The journal of the person for whom this guard works.
+    ///
+    /// # Errors
+    /// If the environment names no home folder.
+    pub fn journal(&self) -> std::io::Result<Journal> {
+        Journal::new(&self.environment)
+    }
+
     pub(crate) fn admit_from(&self, request: &Request, run: Run) -> Verdict {
         let mut logged = false;
         let verdict = self.run(request, |mut findings, plan, context| {
-            let journal = self.journal();
-            let stops = |findings: &[Finding]| findings.iter().any(|finding| finding.decision > Decision::Allow);
-            let is_barred = |finding: &Finding| {
-                finding.rule == rules::APPROVE.id || (context.helper && ONE_WAY.contains(&finding.rule.as_str()))
-            };
             if findings.is_empty()
                 && let Some(model) = context.own.judge().filter(|model| model.sees_all)
             {
-                findings.extend(prompt::second_opinion(
-                    &model,
-                    request,
-                    context,
-                    &journal.as_ref().map(|journal| journal.taints(&run.key())).unwrap_or_default(),
-                ));
+                let taints = self.journal().map(|journal| journal.taints(&run.key())).unwrap_or_default();
+                findings.extend(prompt::second_opinion(&model, request, context, &taints));
             }
-            let can_be_approved = stops(&findings) && !findings.iter().any(is_barred);
-            let id = || fingerprint(&request.action, context.cwd);
-            if can_be_approved && journal.as_ref().is_ok_and(|journal| journal.take_approval(&id(), &findings)) {
-                self.log("approved", request, run, context, &std::mem::take(&mut findings));
-                logged = true;
-            }
+            let mut is_approved = self.use_approval(&mut findings, request, run, context);
             let audience = audience(request, context.helper);
-            let may_run = findings.iter().all(|finding| {
-                finding.decision < if audience == Audience::Person { Decision::Deny } else { Decision::Ask }
-            });
+            let stops_at = if audience == Audience::Person { Decision::Deny } else { Decision::Ask };
             let mut warnings = context.policies.mistakes();
-            if may_run {
-                match Journal::keep(
-                    self.journal(),
-                    &plan.steps,
-                    &request.action.summary(),
-                    &context.place(),
-                    &context.own.copy_limits(),
-                ) {
-                    Ok(()) => {}
+            if findings.iter().all(|finding| finding.decision < stops_at) {
+                if let Err(Shortfall { cause, only_overwrites }) = self.keep(request, &plan.steps, context) {
                     // A person who has approved the call has been asked already.
-                    Err(Shortfall { cause, only_overwrites }) if only_overwrites || logged => {
-                        warnings.push(format!("no safety copy was made: {cause}"))
-                    }
-                    Err(Shortfall { cause, .. }) => findings.push(findings::uncopied(&cause)),
+                    let asks = !only_overwrites && !is_approved;
+                    findings.extend(asks.then(|| findings::uncopied(&cause)));
+                    is_approved |= asks && self.use_approval(&mut findings, request, run, context);
+                    warnings.extend((!asks || is_approved).then(|| format!("no safety copy was made: {cause}")));
                 }
                 self.note_taint(request, &plan.steps, run, context);
             }
@@ -84,7 +68,7 @@ impl Guard {
             let mut verdict = Verdict::new(findings, warnings, audience, plan.is_compound);
             // A hook never reads this, and is spared the work.
             verdict.approvable = run.agent == LIBRARY
-                && !logged
+                && !is_approved
                 && verdict.findings.is_empty()
                 && crate::approval::is_approvable(&request.action, &plan.steps, context, false);
             if !verdict.findings.is_empty() {
@@ -92,8 +76,9 @@ impl Guard {
                     if verdict.decision == Decision::Allow { "fault".into() } else { verdict.decision.to_string() };
                 self.log(&event, request, run, context, &verdict.findings);
             }
-            if audience == Audience::AgentAlone && only_asks && !verdict.findings.iter().any(is_barred) {
-                verdict.message += &format!("\nYour user can let it through once, with `warden approve {:.8}`.", id());
+            if audience == Audience::AgentAlone && only_asks && can_be_approved(&verdict.findings, context) {
+                let id = fingerprint(&request.action, context.cwd);
+                verdict.message += &format!("\nYour user can let it through once, with `warden approve {id:.8}`.");
             }
             logged = true;
             verdict
@@ -104,6 +89,20 @@ impl Guard {
         verdict
     }
 
+    /// Clears `findings` if the person has approved this call.
+    fn use_approval(&self, findings: &mut Vec<Finding>, request: &Request, run: Run, context: &Context) -> bool {
+        let take = |journal: Journal| journal.take_approval(&fingerprint(&request.action, context.cwd), findings);
+        let is_approved = can_be_approved(findings, context) && self.journal().is_ok_and(take);
+        if is_approved {
+            self.log("approved", request, run, context, &std::mem::take(findings));
+        }
+        is_approved
+    }
+
+    fn keep(&self, request: &Request, steps: &[Step], context: &Context) -> Result<(), Shortfall> {
+        Journal::keep(self.journal(), steps, &request.action.summary(), &context.place(), &context.own.copy_limits())
+    }
+
     /// For a call that could not be read or judged.
     pub(crate) fn log_fault(&self, verdict: &Verdict, request: &Request, run: Run) {
         let log = || self.in_context(request, |context| self.log("fault", request, run, context, &verdict.findings));
@@ -112,7 +111,7 @@ impl Guard {
 
     /// Records that a verb has run in `folder`, and how it ended.
     pub fn log_verb(&self, folder: &std::path::Path, line: &str, outcome: &str) {
-        let repository = self.in_context(&Request::command("").cwd(folder), |context| context.place());
+        let repository = self.in_folder(folder, |context| context.place());
         let record =
             Record { event: "verb".into(), repository, line: line.into(), reason: outcome.into(), ..Record::default() };
         let _ = self.journal().and_then(|journal| journal.log(record));
@@ -139,14 +138,16 @@ impl Guard {
     /// Marks the run before the text arrives, since not every agent reports a call's result.
     fn note_taint(&self, request: &Request, steps: &[Step], run: Run, context: &Context) {
         if context.own.is_auto() || context.own.judge().is_some() {
-            let tool = request.tool.as_deref().unwrap_or_default().to_lowercase();
-            let is_web = ["web", "fetch", "browser", "exa", "codesearch"].iter().any(|word| tool.contains(word));
-            let is_mcp = matches!(request.action, Action::Tool { .. })
-                && !tool.contains("warden")
-                && (tool.starts_with("mcp") || (run.agent.starts_with("opencode") && tool.contains('_')));
             let fetches = steps.iter().any(|step| matches!(step.effect, Effect::Fetch(_)));
-            let tag = if is_mcp { Some("mcp") } else { (is_web || fetches).then_some("web") };
+            let tag = request.outside_source(run.agent.starts_with("opencode")).or(fetches.then_some("web"));
             let _ = tag.map(|tag| self.journal().and_then(|journal| journal.taint(&run.key(), tag)));
         }
     }
+}
+
+fn can_be_approved(findings: &[Finding], context: &Context) -> bool {
+    let is_barred = |finding: &Finding| {
+        finding.rule == rules::APPROVE.id || (context.helper && ONE_WAY.contains(&finding.rule.as_str()))
+    };
+    findings.iter().any(|finding| finding.decision > Decision::Allow) && !findings.iter().any(is_barred)
 }

@@ -15,7 +15,7 @@ const FINDINGS_KEPT: usize = 100;
 /// Steps that cannot be taken back. No policy lets a helper take them.
 pub const ONE_WAY: &[&str] = &["push.protected", "push.force", "push.delete", "forge.merge"];
 
-pub struct Judge<'c> {
+pub struct RuleRunner<'c> {
     context: &'c Context<'c>,
     /// False while an `instead` is being judged, whose findings need none of their own.
     offers: bool,
@@ -54,9 +54,9 @@ fn span(step: &Step) -> Option<[usize; 2]> {
     step.origin.span.map(|span| [span.start, span.end])
 }
 
-impl<'c> Judge<'c> {
+impl<'c> RuleRunner<'c> {
     pub fn new(context: &'c Context<'c>) -> Self {
-        Judge { context, offers: true }
+        RuleRunner { context, offers: true }
     }
 
     /// Even at `allow`, a fault is a finding, so that the person is warned.
@@ -112,7 +112,7 @@ impl<'c> Judge<'c> {
                 step.map(|step| &*step.origin),
                 &own.wrappers(),
             );
-            Judge { offers: false, ..*self }.findings(&Request::command(line), &plan.steps).is_empty()
+            RuleRunner { offers: false, ..*self }.findings(&Request::command(line), &plan.steps).is_empty()
         };
         match candidates.into_iter().filter(|_| self.offers).find(passes) {
             Some(instead) => Finding { instead: Some(instead), advice: None, ..finding },

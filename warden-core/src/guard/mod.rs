@@ -12,7 +12,7 @@ use std::sync::Arc;
 
 pub(crate) use admit::Run;
 pub use explain::Explanation;
-use findings::Judge;
+use findings::RuleRunner;
 pub(crate) use prompt::Ruling;
 
 use crate::plan::Plan;
@@ -94,7 +94,7 @@ impl Guard {
 
     /// The policy in force in `folder`, with the examples of its custom rules checked.
     pub fn policy(&self, folder: impl AsRef<Path>) -> PolicyReport {
-        self.in_context(&Request::command("").cwd(folder.as_ref()), |context| {
+        self.in_folder(folder, |context| {
             let repo = context.repo();
             let policy = context.policies.of(repo.as_deref(), Extent::Whole);
             let default_branch = repo.as_ref().and_then(|repo| repo.default_branch("origin"));
@@ -131,12 +131,18 @@ impl Guard {
     /// The verdict on a call that could not be read or judged.
     pub(crate) fn fault(&self, cause: &str, request: &Request) -> Verdict {
         let under_policy = || {
-            self.in_context(request, |context| verdict(vec![Judge::new(context).fault(cause)], context, request, false))
+            self.in_context(request, |context| {
+                verdict(vec![RuleRunner::new(context).fault(cause)], context, request, false)
+            })
         };
         catch_unwind(AssertUnwindSafe(under_policy)).unwrap_or_else(|_| {
             let finding = findings::fault(cause, rules::FAULT.default, policy::DEFAULT.into());
             Verdict::new(vec![finding], Vec::new(), audience(request, request.caller != Caller::Main), false)
         })
+    }
+
+    pub(crate) fn in_folder<T>(&self, folder: impl AsRef<Path>, work: impl FnOnce(&Context) -> T) -> T {
+        self.in_context(&Request::any_in(folder.as_ref()), work)
     }
 
     pub(crate) fn in_context<T>(&self, request: &Request, work: impl FnOnce(&Context) -> T) -> T {
@@ -168,7 +174,7 @@ impl Guard {
         let judge = AssertUnwindSafe(|| {
             self.in_context(request, |context| {
                 let plan = plan::plan(&request.action, context.cwd, context.world, &context.own.wrappers());
-                let findings = Judge::new(context).findings(request, &plan.steps);
+                let findings = RuleRunner::new(context).findings(request, &plan.steps);
                 conclude(findings, &plan, context)
             })
         });

@@ -112,7 +112,7 @@ impl Guard {
             Moment::Start if hints && let Some(hint) = hint::of(&guard.policy(event.folder())) => host.greet(&hint),
             Moment::Prompt => {
                 let request = host.prompted(&event).map(|request| Request { caller: event.caller(), ..request });
-                host.rule(&guard.rule_on_prompt(request.as_ref(), &Request::command("").cwd(event.folder()), run))
+                host.rule(&guard.rule_on_prompt(request.as_ref(), &Request::any_in(event.folder()), run))
             }
             _ => host.answer(&event, &guard.judge_for(host, &event, recorded)),
         }
@@ -122,7 +122,7 @@ impl Guard {
     fn judge_for(&self, host: &dyn Host, event: &Event, run: Option<Run>) -> Verdict {
         let as_sent = |request: Request| Request { caller: event.caller(), ..request.can_ask(host.can_ask(event)) };
         let fault = |cause: &str| {
-            let request = as_sent(Request::command("").cwd(event.folder()));
+            let request = as_sent(Request::any_in(event.folder()));
             let verdict = self.fault(cause, &request);
             run.into_iter().for_each(|run| self.log_fault(&verdict, &request, run));
             verdict

@@ -29,7 +29,7 @@ impl Journal {
     }
 
     pub(crate) fn taints(&self, run: &str) -> Vec<String> {
-        let text = fs::read_to_string(self.folder.join(TAINTS).join(sha256(run.as_bytes())));
+        let text = crate::disk::read_text(&self.folder.join(TAINTS).join(sha256(run.as_bytes())));
         text.unwrap_or_default().lines().map(Into::into).collect()
     }
 

@@ -13,6 +13,7 @@ mod undo;
 use std::fs::{self, File, OpenOptions};
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 use std::time::{Duration, SystemTime};
 
 pub use approvals::APPROVAL_MINUTES;
@@ -22,7 +23,7 @@ pub(crate) use keep::Shortfall;
 pub use log::Record;
 pub use undo::Undone;
 
-use crate::{Environment, Guard};
+use crate::{Environment, disk, places};
 
 /// The version of each stored format.
 const VERSION: u32 = 1;
@@ -32,24 +33,15 @@ const DAY: Duration = Duration::from_secs(86_400);
 #[derive(Debug, Clone)]
 pub struct Journal {
     folder: PathBuf,
-    environment: std::sync::Arc<Environment>,
-}
-
-impl Guard {
-    /// The journal of the person for whom this guard works.
-    ///
-    /// # Errors
-    /// If the environment names no home folder.
-    pub fn journal(&self) -> io::Result<Journal> {
-        let folder = self
-            .environment
-            .folder("XDG_STATE_HOME", ".local/state")
-            .ok_or_else(|| io::Error::other("HOME is not set"))?;
-        Ok(Journal { folder: folder.join("warden"), environment: self.environment.clone() })
-    }
+    environment: Arc<Environment>,
 }
 
 impl Journal {
+    pub(crate) fn new(environment: &Arc<Environment>) -> io::Result<Journal> {
+        let folder = places::state_folder(environment).ok_or_else(|| io::Error::other("HOME is not set"))?;
+        Ok(Journal { folder, environment: environment.clone() })
+    }
+
     /// A folder of the journal, made if it is missing.
     fn made(&self, name: &str) -> io::Result<PathBuf> {
         let (folder, mut builder) = (self.folder.join(name), fs::DirBuilder::new());
@@ -66,7 +58,7 @@ impl Journal {
     }
 
     fn get<T: serde::de::DeserializeOwned>(&self, folder: &str, name: &str) -> Option<T> {
-        serde_json::from_slice(&fs::read(self.folder.join(folder).join(name)).ok()?).ok()
+        serde_json::from_slice(&disk::read_start(&self.folder.join(folder).join(name), u64::MAX).ok()?).ok()
     }
 
     /// Opens a file to add to it.

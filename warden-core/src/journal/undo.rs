@@ -27,8 +27,9 @@ impl Journal {
     /// # Errors
     /// If the copy has nothing at `only`, is damaged, or something cannot be written.
     pub fn undo(&self, copy: &SafetyCopy, only: Option<&Path>) -> io::Result<Undone> {
+        let only = only.map(crate::disk::normalize);
         let items: Vec<_> =
-            copy.items.iter().filter(|item| only.is_none_or(|only| item.place().starts_with(only))).collect();
+            copy.items.iter().filter(|item| only.as_ref().is_none_or(|only| item.place().starts_with(only))).collect();
         if items.is_empty() {
             return Err(io::Error::other(format!("the copy {} has nothing at that path", copy.id)));
         }

@@ -1,9 +1,7 @@
 //! The settings of auto mode and of the model judge. Only the person can turn either on, or say where calls are sent.
 
-use std::rc::Rc;
-
 use super::document::Node;
-use super::{Layer, Policy, Standing};
+use super::{Layer, Policy};
 use crate::pattern;
 
 #[derive(Clone, Default)]
@@ -127,7 +125,7 @@ impl Layer {
 }
 
 impl Policy {
-    fn own_auto(&self) -> impl Iterator<Item = &Auto> {
+    fn own_auto(&self) -> impl DoubleEndedIterator<Item = &Auto> {
         self.own_layers().map(|layer| &layer.auto)
     }
 
@@ -164,11 +162,8 @@ impl Policy {
 
     /// The strategy under the longest pattern that matches one of the categories.
     pub fn strategy(&self, categories: &[&str]) -> Strategy {
-        let counted = self
-            .layers
-            .iter()
-            .filter(|layer| layer.standing != Standing::WorkTree)
-            .flat_map(|layer: &Rc<Layer>| &layer.auto.compositions);
+        // Any other than the default can silence the judge, so only the person chooses one.
+        let counted = self.own_auto().flat_map(|auto| &auto.compositions).rev();
         let fit = |composition: &Composition| match composition.categories.as_str() {
             "default" => Some(0),
             glob => categories.iter().any(|category| pattern::matches(glob, category)).then_some(glob.len()),

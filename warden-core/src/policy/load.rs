@@ -77,8 +77,7 @@ fn layer(name: String, standing: Standing, bytes: io::Result<Vec<u8>>, read: imp
 
 /// `None` if there is no such file.
 fn on_disk(path: &Path) -> Option<io::Result<Vec<u8>>> {
-    let is_absent = |cause: &io::Error| matches!(cause.kind(), io::ErrorKind::NotFound | io::ErrorKind::NotADirectory);
-    Some(disk::read(path)).filter(|read| !read.as_ref().is_err_and(is_absent))
+    disk::if_present(disk::read(path))
 }
 
 /// The name and the tip of origin's default branch.
@@ -223,11 +222,7 @@ impl Policies {
 
     fn personal(&self) -> &[Rc<Layer>] {
         self.personal.get_or_init(|| {
-            let file = self.personal_file(
-                self.environment.config_home().map(|folder| folder.join("warden/policy.yml")),
-                Standing::Person,
-                warden::read,
-            );
+            let file = self.personal_file(places::personal_policy(&self.environment), Standing::Person, warden::read);
             let read = |text: &Arc<str>| {
                 layer(INLINE.into(), Standing::Person, Ok(text.as_bytes().into()), |layer, text| {
                     warden::read(layer, text, &self.known)

@@ -99,7 +99,7 @@ impl Policy {
     }
 
     /// The person's own layers, the latest first. A file with a mistake grants nothing.
-    fn own_layers(&self) -> impl Iterator<Item = &Rc<Layer>> {
+    fn own_layers(&self) -> impl DoubleEndedIterator<Item = &Rc<Layer>> {
         self.layers.iter().rev().filter(|layer| layer.standing == Standing::Person && layer.mistakes.is_empty())
     }
 

@@ -6,7 +6,7 @@ use super::Call;
 use crate::effect::Effect;
 use crate::repo::{self, Pathspec, Repo};
 use crate::shell::{quote, quote_visibly};
-use crate::world::{Among, Checkout, Commit, Discard, Dropped, Standing};
+use crate::world::{Among, Checkout, Commit, Discard, Dropped, FileStatus};
 use crate::{limits, pattern};
 
 /// With more paths than this, a command to stash them is too long to be of use.
@@ -15,9 +15,8 @@ const PATHS_NAMED: usize = 30;
 impl Call<'_> {
     /// Records that the command has taken a checkout from `before` to what the world now holds.
     pub(super) fn discard(&mut self, before: Checkout, scope: Pathspec, among: Among, deliberate: bool) {
-        if before.work.depth().max(before.index.depth()) > limits::CHECKOUT_CHANGES {
-            return self
-                .effect(Effect::Fault(format!("it changes one checkout over {} times", limits::CHECKOUT_CHANGES)));
+        if self.is_past_change_limit(&before) {
+            return;
         }
         if !deliberate {
             self.world.take_care();
@@ -29,6 +28,15 @@ impl Call<'_> {
             }
             self.effect(Effect::Discard { discard: Box::new(discard), deliberate });
         }
+    }
+
+    /// Records a fault if it is.
+    pub(super) fn is_past_change_limit(&mut self, checkout: &Checkout) -> bool {
+        let is_past = checkout.work.depth().max(checkout.index.depth()) > limits::CHECKOUT_CHANGES;
+        if is_past {
+            self.effect(Effect::Fault(format!("it changes one checkout over {} times", limits::CHECKOUT_CHANGES)));
+        }
+        is_past
     }
 
     /// Records that `name` has let go of `tip`. `after` is the checkout as the command leaves it.
@@ -80,14 +88,14 @@ impl Call<'_> {
         }
         let git = self.git_in(repo);
         let push = format!("{git} stash push -m warden-backup");
-        let with_standing = |wanted: &[Standing]| -> Vec<BString> {
-            lost.iter().filter(|file| wanted.contains(&file.standing)).map(|file| file.path.clone()).collect()
+        let with_status = |wanted: &[FileStatus]| -> Vec<BString> {
+            lost.iter().filter(|file| wanted.contains(&file.status)).map(|file| file.path.clone()).collect()
         };
         let (mut loose, mut tracked) =
-            (with_standing(&[Standing::Untracked, Standing::Ignored]), with_standing(&[Standing::Edited]));
+            (with_status(&[FileStatus::Untracked, FileStatus::Ignored]), with_status(&[FileStatus::Edited]));
         // A file that `git rm --cached` has untracked is saved with the tracked ones.
         let whole =
-            loose.iter().any(|path| committed.has(path.as_ref())) || !with_standing(&[Standing::Staged]).is_empty();
+            loose.iter().any(|path| committed.has(path.as_ref())) || !with_status(&[FileStatus::Staged]).is_empty();
         loose.retain(|path| !committed.has(path.as_ref()));
         let mut commands = Vec::new();
         if discard.leaves_clean() && (whole || !tracked.is_empty()) {
@@ -99,7 +107,7 @@ impl Call<'_> {
         }
         let flag = match loose
             .iter()
-            .any(|path| lost.iter().any(|file| file.path == *path && file.standing == Standing::Ignored))
+            .any(|path| lost.iter().any(|file| file.path == *path && file.status == FileStatus::Ignored))
         {
             _ if loose.is_empty() => "",
             true => " --all",

@@ -27,12 +27,9 @@ pub fn warden(call: &mut Call) {
         (["approve", ..], _) => verb.call.effect(Effect::Approve),
         (["init", ..], _)
             if options.has("auto")
-                && let Some(folder) = verb.call.world.environment().config_home() =>
+                && let Some(file) = crate::places::personal_policy(verb.call.world.environment()) =>
         {
-            verb.call.effect(Effect::Write {
-                path: crate::disk::physical(&folder.join("warden/policy.yml")),
-                text: hidden::unknown(),
-            })
+            verb.call.effect(Effect::Write { path: crate::disk::physical(&file), text: hidden::unknown() })
         }
         (["install", ..], Some(mut checkout)) if is_repowarden => {
             checkout.shared.hooks_installed = true;

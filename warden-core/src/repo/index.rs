@@ -8,11 +8,17 @@ use gix_index::{Entry, extension};
 
 use super::pathspec::{below, join};
 use super::{ObjectId, Pathspec, Repo};
+use crate::disk;
 
 impl Repo {
     pub(super) fn index(&self) -> Option<&gix_index::File> {
         let read = || {
-            let file = Some(self.git_dir.join("index")).filter(|file| file.is_file())?;
+            let file = self.git_dir.join("index");
+            // The index may be split, and gix opens the other part without a look at what it is.
+            let others = std::fs::read_dir(&self.git_dir).into_iter().flatten().flatten().map(|other| other.path());
+            for part in others.filter(|other| disk::name(other).starts_with("sharedindex.")).chain([file.clone()]) {
+                self.checked("the index", disk::if_present(disk::size(&part))?)?;
+            }
             self.checked("the index", gix_index::File::at(file, self.format().hash, true, Default::default()))
         };
         self.index.get_or_init(read).as_ref()

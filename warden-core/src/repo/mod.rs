@@ -10,6 +10,7 @@ mod index;
 mod objects;
 mod pathspec;
 mod refs;
+mod store;
 mod work_tree;
 
 use std::cell::{OnceCell, RefCell};
@@ -36,7 +37,7 @@ pub struct Repo {
     environment: Arc<Environment>,
     format: OnceCell<config::Format>,
     config: OnceCell<Config>,
-    refs: OnceCell<refs::Store>,
+    refs: refs::Refs,
     objects: objects::Objects,
     index: OnceCell<Option<gix_index::File>>,
     scans: work_tree::Scans,
@@ -57,7 +58,7 @@ impl Repo {
             environment,
             format: OnceCell::new(),
             config: OnceCell::new(),
-            refs: OnceCell::new(),
+            refs: Default::default(),
             objects: Default::default(),
             index: OnceCell::new(),
             scans: Default::default(),

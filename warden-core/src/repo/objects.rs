@@ -5,9 +5,10 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::rc::Rc;
 
 use bstr::{BStr, BString, ByteSlice};
-use gix_object::{Exists, Find, FindExt, Kind};
+use gix_object::{Find, FindExt, Kind};
 use gix_traverse::commit::{Simple, simple::Sorting};
 
+use super::store::Store;
 use super::{ObjectId, Pathspec, Repo};
 
 /// The entries of one tree, by name.
@@ -21,7 +22,7 @@ pub(super) struct TreeEntry {
 
 #[derive(Default)]
 pub(super) struct Objects {
-    store: OnceCell<Option<gix_odb::Handle>>,
+    store: OnceCell<Store>,
     trees: RefCell<BTreeMap<ObjectId, Rc<Listing>>>,
     roots: RefCell<BTreeMap<ObjectId, Option<ObjectId>>>,
 }
@@ -33,35 +34,30 @@ pub struct CommitFacts {
 }
 
 impl Repo {
-    fn store(&self) -> Option<&gix_odb::Handle> {
-        let open = || {
-            let folder = Some(self.common_dir.join("objects")).filter(|folder| folder.is_dir())?;
-            let mut store = self.checked("the objects", gix_odb::at(folder, self.format().hash))?;
-            store.refresh_never();
-            Some(store)
-        };
-        self.objects.store.get_or_init(open).as_ref()
+    fn store(&self) -> &Store {
+        self.objects.store.get_or_init(|| Store::at(self.common_dir.join("objects"), self.format().hash))
     }
 
     pub fn has_object(&self, id: ObjectId) -> bool {
-        self.store().is_some_and(|store| store.exists(&id))
+        self.store().has(&id)
     }
 
     /// The object whose id starts with `hex`, if there is just one.
     pub fn object_by_prefix(&self, hex: &str) -> Option<ObjectId> {
-        self.store()?.lookup_prefix(gix_hash::Prefix::from_hex(hex).ok()?, None).ok()??.ok()
+        let mut found = self.store().starting_with(gix_hash::Prefix::from_hex(hex).ok()?);
+        found.pop_first().filter(|_| found.is_empty())
     }
 
     pub fn blob(&self, id: ObjectId) -> Option<Vec<u8>> {
         let mut buffer = Vec::new();
-        self.store()?.find_blob(&id, &mut buffer).ok().map(|blob| blob.data.to_vec())
+        self.store().find_blob(&id, &mut buffer).ok().map(|blob| blob.data.to_vec())
     }
 
     /// The commit that `id` names, through any tags.
     pub fn commit(&self, mut id: ObjectId) -> Option<CommitFacts> {
         let mut buffer = Vec::new();
         loop {
-            let object = self.checked("an object", self.store()?.try_find(&id, &mut buffer))??;
+            let object = self.checked("an object", self.store().try_find(&id, &mut buffer))??;
             if object.kind == Kind::Tag {
                 id = object.try_into_tag_iter()?.target_id().ok()?;
                 continue;
@@ -83,8 +79,10 @@ impl Repo {
             distinct.into_iter().filter_map(|id| Some(self.commit(id)?.id)).collect::<Vec<_>>()
         };
         let tips: Vec<_> = tips.iter().copied().filter(|tip| !hidden.contains(tip)).collect();
-        let Some(store) = self.store().filter(|_| !tips.is_empty()) else { return Vec::new() };
-        let walk = Simple::new(peeled(&tips), Grafted(self, store)).sorting(Sorting::ByCommitTime(Default::default()));
+        if tips.is_empty() {
+            return Vec::new();
+        }
+        let walk = Simple::new(peeled(&tips), Grafted(self)).sorting(Sorting::ByCommitTime(Default::default()));
         let walk = self.checked("the history", walk.and_then(|walk| walk.hide(peeled(hidden))));
         walk.into_iter().flatten().map_while(|commit| Some(commit.ok()?.id)).take(most).collect()
     }
@@ -93,7 +91,7 @@ impl Repo {
         let Some(id) = tree.filter(|id| !id.is_empty_tree()) else { return Rc::default() };
         let read = || {
             let mut buffer = Vec::new();
-            let entries = self.checked("a tree", self.store()?.find_tree_iter(&id, &mut buffer))?.flatten();
+            let entries = self.checked("a tree", self.store().find_tree_iter(&id, &mut buffer))?.flatten();
             let entry = |e: gix_object::tree::EntryRef| {
                 (e.filename.into(), TreeEntry { id: e.oid.into(), is_tree: e.mode.is_tree() })
             };
@@ -136,7 +134,7 @@ impl Repo {
 }
 
 /// The object store as a walk needs it: in a shallow clone, a missing parent reads as a commit with no parents.
-struct Grafted<'a>(&'a Repo, &'a gix_odb::Handle);
+struct Grafted<'a>(&'a Repo);
 
 impl Find for Grafted<'_> {
     fn try_find<'a>(
@@ -144,8 +142,8 @@ impl Find for Grafted<'_> {
         id: &gix_hash::oid,
         buffer: &'a mut Vec<u8>,
     ) -> gix_error::Result<Option<gix_object::Data<'a>>> {
-        if self.1.exists(id) {
-            return self.1.try_find(id, buffer);
+        if self.0.store().has(id) {
+            return self.0.store().try_find(id, buffer);
         }
         let object_hash = self.0.format().hash;
         *buffer = format!("tree {}\nauthor <> 0 +0000\ncommitter <> 0 +0000\n\n", object_hash.empty_tree()).into();

@@ -2,10 +2,27 @@
 
 use std::cell::OnceCell;
 use std::collections::BTreeMap;
+use std::io::ErrorKind;
+use std::path::PathBuf;
 use std::process::{Command, Stdio};
+use std::time::Duration;
+
+use gix_ref::file::Store;
+use gix_ref::file::loose::Reference;
+use gix_ref::{FullName, packed};
 
 use super::{ObjectId, Repo};
-use crate::limits;
+use crate::process::{self, Limits};
+use crate::{disk, limits};
+
+/// The refs that each worktree has for itself.
+const OWN_REFS: [&str; 3] = ["bisect/", "worktree/", "rewritten/"];
+/// Enough for the first line of a ref's file. `FETCH_HEAD` has a line for every branch.
+const REF_BYTES: u64 = 8 << 10;
+/// A larger list of packed refs is searched where it lies.
+const MAPPED_FROM_BYTES: u64 = 32 << 10;
+/// An agent lets the call through if the hook takes too long, so a git that hangs must become a fault first.
+const GIT_TIMEOUT: Duration = Duration::from_secs(5);
 
 #[derive(Clone, PartialEq)]
 pub enum Target {
@@ -18,9 +35,10 @@ pub struct LogEntry {
     pub message: String,
 }
 
-pub(super) enum Store {
-    Files(gix_ref::file::Store),
-    Table(OnceCell<BTreeMap<String, Target>>),
+#[derive(Default)]
+pub(super) struct Refs {
+    packed: OnceCell<Option<packed::Buffer>>,
+    table: OnceCell<BTreeMap<String, Target>>,
 }
 
 impl From<gix_ref::Target> for Target {
@@ -33,39 +51,66 @@ impl From<gix_ref::Target> for Target {
 }
 
 impl Repo {
-    fn ref_store(&self) -> &Store {
-        self.refs.get_or_init(|| match self.format() {
-            format if format.reftable => Store::Table(OnceCell::new()),
-            format if self.is_linked() => Store::Files(gix_ref::file::Store::for_linked_worktree(
-                self.git_dir.clone(),
-                self.common_dir.clone(),
-                format.hash,
-            )),
-            format => Store::Files(gix_ref::file::Store::at(self.git_dir.clone(), format.hash)),
-        })
-    }
-
     /// The ref with this full name.
     pub fn reference(&self, name: &str) -> Option<Target> {
-        match self.ref_store() {
-            Store::Files(store) => {
-                let partial: &gix_ref::PartialNameRef = name.try_into().ok()?;
-                let found = self.checked("a ref", store.try_find(partial))??;
-                (found.name.as_bstr() == name).then(|| found.target.into())
-            }
-            Store::Table(table) => match table.get_or_init(|| self.read_table()).get(name) {
-                None if name == "HEAD"
-                    && let Some(branch) = self.ask_git(&["symbolic-ref", "-q", "HEAD"]) =>
-                {
-                    Some(Target::Symbolic(branch.trim().into()))
-                }
-                None if !name.starts_with("refs/") => {
-                    let id = self.ask_git(&["rev-parse", "-q", "--verify", "--end-of-options", name])?;
-                    ObjectId::from_hex(id.trim().as_bytes()).ok().map(Target::Object)
-                }
-                found => found.cloned(),
-            },
+        if !self.format().reftable {
+            return self.reference_in_files(name.try_into().ok()?);
         }
+        match self.table().get(name) {
+            None if name == "HEAD"
+                && let Some(branch) = self.ask_git(&["symbolic-ref", "-q", "HEAD"]) =>
+            {
+                Some(Target::Symbolic(branch.trim().into()))
+            }
+            None if !name.starts_with("refs/") => {
+                let id = self.ask_git(&["rev-parse", "-q", "--verify", "--end-of-options", name])?;
+                ObjectId::from_hex(id.trim().as_bytes()).ok().map(Target::Object)
+            }
+            found => found.cloned(),
+        }
+    }
+
+    fn reference_in_files(&self, name: FullName) -> Option<Target> {
+        let loose = disk::if_present(disk::read_start(&self.ref_file("", &name.to_string())?, REF_BYTES));
+        match loose.filter(|read| !read.as_ref().is_err_and(|cause| cause.kind() == ErrorKind::IsADirectory)) {
+            Some(read) => {
+                let loose = Reference::try_from_path(name, &self.checked("a ref", read)?, self.format().hash);
+                self.checked("a ref", loose).map(|loose| loose.target.into())
+            }
+            None if name.as_bstr().starts_with(b"refs/") => {
+                let packed = self.checked("a ref", self.packed()?.try_find(&name))??;
+                (packed.name == name.as_ref()).then(|| Target::Object(packed.target()))
+            }
+            None => None,
+        }
+    }
+
+    /// Where a ref is kept, or its log if `folder` is `logs`.
+    fn ref_file(&self, folder: &str, name: &str) -> Option<PathBuf> {
+        let (owner, name) = match name.split_once('/') {
+            None => (self.git_dir.clone(), name),
+            Some(("refs", rest)) if OWN_REFS.iter().any(|own| rest.starts_with(own)) => (self.git_dir.clone(), name),
+            Some(("refs", _)) => (self.common_dir.clone(), name),
+            Some(("main-worktree", rest)) => (self.common_dir.clone(), rest),
+            Some(("worktrees", rest)) => {
+                rest.split_once('/').map(|(tree, rest)| (self.common_dir.join("worktrees").join(tree), rest))?
+            }
+            Some(_) => return None,
+        };
+        Some(owner.join(folder).join(name))
+    }
+
+    fn packed(&self) -> Option<&packed::Buffer> {
+        let open = || {
+            let file = self.common_dir.join("packed-refs");
+            self.checked("the refs", disk::if_present(disk::size(&file))?)?;
+            self.checked("the refs", packed::Buffer::open(file, MAPPED_FROM_BYTES, self.format().hash))
+        };
+        self.refs.packed.get_or_init(open).as_ref()
+    }
+
+    fn table(&self) -> &BTreeMap<String, Target> {
+        self.refs.table.get_or_init(|| self.read_table())
     }
 
     /// The object at the end of a chain of refs.
@@ -92,49 +137,33 @@ impl Repo {
             Target::Object(id) => Some((name, id)),
             Target::Symbolic(_) => None,
         };
-        match self.ref_store() {
-            Store::Files(store) => {
-                let Some(platform) = self.checked("the refs", store.iter()) else { return Vec::new() };
-                let found = prefix.try_into().ok().and_then(|prefix| platform.prefixed(prefix).ok());
-                // git too passes over a broken ref when it lists them.
-                let found = found.into_iter().flatten().flatten();
-                found.filter_map(|found| direct((found.name.as_bstr().to_string(), found.target.into()))).collect()
-            }
-            Store::Table(table) => {
-                let all = table.get_or_init(|| self.read_table()).iter();
-                all.filter(|entry| entry.0.starts_with(prefix))
-                    .filter_map(|e| direct((e.0.clone(), e.1.clone())))
-                    .collect()
-            }
+        if self.format().reftable {
+            let all = self.table().iter().filter(|entry| entry.0.starts_with(prefix));
+            return all.filter_map(|(name, target)| direct((name.clone(), target.clone()))).collect();
         }
+        let (own, shared, hash) = (self.git_dir.clone(), self.common_dir.clone(), self.format().hash);
+        let store = if self.is_linked() { Store::for_linked_worktree(own, shared, hash) } else { Store::at(own, hash) };
+        let found = prefix.try_into().ok().and_then(|prefix| store.iter_prefixed_packed(prefix, self.packed()).ok());
+        // git too passes over a broken ref when it lists them.
+        let found = found.into_iter().flatten().flatten();
+        found.filter_map(|found| direct((found.name.as_bstr().to_string(), found.target.into()))).collect()
     }
 
     /// The values that a ref has had, newest first.
     pub fn reflog(&self, name: &str) -> Vec<LogEntry> {
         let entry = |id: &[u8], message: String| Some(LogEntry { id: ObjectId::from_hex(id).ok()?, message });
-        match self.ref_store() {
-            Store::Files(store) => {
-                let mut buffer = Vec::new();
-                let lines = store.reflog_iter(name, &mut buffer).ok().flatten().into_iter().flatten().flatten();
-                let mut entries: Vec<_> =
-                    lines.filter_map(|line| entry(line.new_oid, line.message.to_string())).collect();
-                entries.reverse();
-                entries
-            }
-            Store::Table(_) => {
-                let log = self.ask_git(&[
-                    "log",
-                    "-g",
-                    "--no-show-signature",
-                    "--format=%H %gs",
-                    "--end-of-options",
-                    name,
-                    "--",
-                ]);
-                let lines = log.iter().flat_map(|log| log.lines()).filter_map(|line| line.split_once(' '));
-                lines.filter_map(|(id, message)| entry(id.as_bytes(), message.into())).collect()
-            }
+        if self.format().reftable {
+            let log =
+                self.ask_git(&["log", "-g", "--no-show-signature", "--format=%H %gs", "--end-of-options", name, "--"]);
+            let lines = log.iter().flat_map(|log| log.lines()).filter_map(|line| line.split_once(' '));
+            return lines.filter_map(|(id, message)| entry(id.as_bytes(), message.into())).collect();
         }
+        let file = self.ref_file("logs", name).filter(|_| FullName::try_from(name).is_ok());
+        let log = file.and_then(|file| disk::read_start(&file, u64::MAX).ok()).unwrap_or_default();
+        let lines = gix_ref::file::log::iter::forward(&log).flatten();
+        let mut entries: Vec<_> = lines.filter_map(|line| entry(line.new_oid, line.message.to_string())).collect();
+        entries.reverse();
+        entries
     }
 
     fn read_table(&self) -> BTreeMap<String, Target> {
@@ -163,7 +192,10 @@ impl Repo {
         let mut git = Command::new("git");
         git.env_clear().envs(self.environment.get("PATH").map(|path| ("PATH", path)));
         git.envs([("GIT_NO_REPLACE_OBJECTS", "1"), ("GIT_NO_LAZY_FETCH", "1")]).env("GIT_DIR", git_dir);
-        let output = git.args(arguments).stdin(Stdio::null()).stderr(Stdio::null()).output().ok()?;
-        output.status.success().then(|| String::from_utf8_lossy(&output.stdout).into_owned())
+        git.args(arguments).stdin(Stdio::null());
+        self.fault().is_none().then_some(())?;
+        let output = self
+            .checked("the reftable", process::run(git, &Limits { timeout: Some(GIT_TIMEOUT), ..Limits::default() }))?;
+        output.succeeded().then_some(output.stdout)
     }
 }

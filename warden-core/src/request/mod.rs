@@ -3,7 +3,7 @@
 mod tools;
 mod wire;
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use serde_json::Value;
 
@@ -20,6 +20,8 @@ pub struct Request {
     pub(crate) can_ask: bool,
     /// The agent's own name for the tool.
     pub(crate) tool: Option<String>,
+    /// The folder that the tool's own input names.
+    pub(crate) tool_folder: Option<PathBuf>,
 }
 
 /// Why some data is not a request.
@@ -96,7 +98,7 @@ impl Action {
 
 impl Request {
     fn new(action: Action) -> Request {
-        Request { action, cwd: ".".into(), caller: Caller::Main, can_ask: true, tool: None }
+        Request { action, cwd: ".".into(), caller: Caller::Main, can_ask: true, tool: None, tool_folder: None }
     }
 
     /// A shell line.
@@ -130,14 +132,23 @@ impl Request {
     /// If such a tool's input lacks its command or its path.
     pub fn tool(name: &str, input: Value) -> Result<Request, RequestError> {
         let (action, folder) = tools::action(name, input)?;
-        Ok(Request { tool: Some(name.into()), cwd: folder.unwrap_or_else(|| ".".into()), ..Request::new(action) })
+        Ok(Request { tool: Some(name.into()), tool_folder: folder, ..Request::new(action) }.cwd("."))
     }
 
     /// Sets the folder that the call runs in. By default it is this process's own.
     #[must_use]
     pub fn cwd(self, folder: impl Into<PathBuf>) -> Request {
-        let named_by_tool = self.tool.is_some().then_some(&self.cwd);
-        Request { cwd: named_by_tool.into_iter().fold(folder.into(), |folder, inner| folder.join(inner)), ..self }
+        Request { cwd: self.tool_folder.iter().fold(folder.into(), |folder, inner| folder.join(inner)), ..self }
+    }
+
+    /// The folder that the call runs in.
+    pub fn folder(&self) -> &Path {
+        &self.cwd
+    }
+
+    /// Stands for any call in `folder`, where only the place matters.
+    pub(crate) fn any_in(folder: impl Into<PathBuf>) -> Request {
+        Request::command("").cwd(folder)
     }
 
     /// Marks the call as a helper's (a subagent's). A helper has nobody to ask, so an ask becomes a deny.

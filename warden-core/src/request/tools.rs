@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use serde_json::Value;
 
-use super::{Action, Replacement, RequestError};
+use super::{Action, Replacement, Request, RequestError};
 
 const PATH: &[&str] = &["file_path", "filePath", "notebook_path", "path", "target_file", "target_notebook"];
 const FOLDER: &[&str] = &["workdir", "dir_path", "working_directory", "cwd"];
@@ -76,4 +76,20 @@ pub fn action(name: &str, input: Value) -> Result<(Action, Option<PathBuf>), Req
     };
     let folder = action.line().and_then(|_| text(&input, FOLDER));
     Ok((action, folder.map(Into::into)))
+}
+
+impl Request {
+    /// `mcp` or `web`, if the tool brings in text that anyone could have written. Some agents name an MCP tool
+    /// `server_tool`, with no prefix.
+    pub(crate) fn outside_source(&self, mcp_has_no_prefix: bool) -> Option<&'static str> {
+        let tool = self.tool.as_deref()?.to_lowercase();
+        let words: Vec<_> = tool.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty()).collect();
+        let is_own = matches!(words.as_slice(), ["mcp", "warden", _] | ["warden", _]);
+        let is_mcp = tool.starts_with("mcp") || (mcp_has_no_prefix && tool.contains('_'));
+        if matches!(self.action, Action::Tool { .. }) && is_mcp && !is_own {
+            return Some("mcp");
+        }
+        let is_web = ["web", "fetch", "browser", "codesearch"].iter().any(|part| tool.contains(part));
+        (is_web || words.contains(&"exa")).then_some("web")
+    }
 }

@@ -24,6 +24,18 @@ pub struct Wire {
     can_ask: Option<bool>,
 }
 
+impl Request {
+    /// Reads a request from its JSON form.
+    ///
+    /// # Errors
+    /// If the text is no request. The message names the field.
+    pub fn from_json(json: &str) -> Result<Request, RequestError> {
+        // By way of a value, so that an error names no column in text that a binding's caller never saw.
+        let fields: Value = serde_json::from_str(json).map_err(|error| RequestError(error.to_string()))?;
+        serde_path_to_error::deserialize(fields).map_err(|error| RequestError(error.to_string()))
+    }
+}
+
 impl TryFrom<Wire> for Request {
     type Error = RequestError;
 

@@ -26,9 +26,9 @@ pub static CREDENTIALS: Rule = Rule {
     ],
     check: |step, context| {
         let path = match &step.effect {
-            Effect::Read { path, .. } | Effect::Move { from: path } => {
-                Some(on_disk(step, path)?).filter(|path| places::holds_credentials(path))?
-            }
+            Effect::Read { path, .. } | Effect::Move { from: path } => Some(on_disk(step, path)?).filter(|path| {
+                places::holds_credentials(path) || places::is_safety_copy(path, context.world.environment())
+            })?,
             Effect::Stage { repo, named, .. } => {
                 named.iter().map(|path| repo.absolute(path.as_ref())).find(|path| kinds::is_key_file(path))?
             }

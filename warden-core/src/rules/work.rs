@@ -1,7 +1,7 @@
 use super::{Rule, counted, objection, some_of};
 use crate::Decision;
 use crate::effect::Effect;
-use crate::world::Standing;
+use crate::world::FileStatus;
 
 pub static DISCARD: Rule = Rule {
     id: "work.discard",
@@ -16,7 +16,7 @@ pub static DISCARD: Rule = Rule {
     check: |step, _| {
         let Effect::Discard { discard, deliberate: false } = &step.effect else { return None };
         let lost = discard.lost();
-        let tracked = lost.iter().filter(|file| matches!(file.standing, Standing::Edited | Standing::Staged)).count();
+        let tracked = lost.iter().filter(|file| matches!(file.status, FileStatus::Edited | FileStatus::Staged)).count();
         let files = some_of(lost.iter().map(|file| &file.path), "files");
         let harm = match tracked {
             _ if lost.is_empty() => return None,

@@ -8,7 +8,7 @@ const LINES: &str = "auto:\n  enabled: true\n";
 
 impl Wiring {
     pub(super) fn set_auto(&self, on: bool) -> io::Result<Change> {
-        let path = self.environment.config_home().ok_or_else(no_home)?.join("warden/policy.yml");
+        let path = crate::places::personal_policy(&self.environment).ok_or_else(no_home)?;
         Ok(Change::of("Auto mode", path, |old| {
             let old = old.unwrap_or_default();
             let new = match old.strip_suffix(LINES) {

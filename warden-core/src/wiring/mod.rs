@@ -29,7 +29,7 @@ pub use status::{Check, Health};
 
 use crate::repo::Repo;
 
-use crate::{Environment, Guard, PolicyReport, Request, disk, process};
+use crate::{Environment, Guard, PolicyReport, disk, process};
 
 const PATIENCE: std::time::Duration = std::time::Duration::from_secs(20);
 
@@ -195,7 +195,7 @@ impl Agent {
 }
 
 fn repo_at(guard: &Guard, folder: &Path) -> Option<Rc<Repo>> {
-    guard.in_context(&Request::command("").cwd(folder), |context| context.repo())
+    guard.in_folder(folder, |context| context.repo())
 }
 
 fn no_home() -> io::Error {

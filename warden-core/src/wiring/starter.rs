@@ -22,7 +22,7 @@ impl Starter {
         let guard = wiring.guard.clone().with_policy(&policy).map_err(io::Error::other)?;
         let path = match scope {
             Scope::Project => wiring.project.join(kinds::OWN_POLICY),
-            Scope::Global => wiring.environment.config_home().ok_or_else(no_home)?.join("warden/policy.yml"),
+            Scope::Global => crate::places::personal_policy(&wiring.environment).ok_or_else(no_home)?,
         };
         Ok(Starter { path, preset: preset.into(), guard })
     }

@@ -6,8 +6,8 @@ use regex_lite::Regex;
 use serde::Serialize;
 
 use super::{Result, VerbError, Workflow, paths};
+use crate::disk;
 use crate::policy::{Extent, PathPattern};
-use crate::{Request, disk};
 
 /// Endings, and the start of a function with its name in the first group that matches.
 const LANGUAGES: [(&str, &str); 3] = [
@@ -69,7 +69,7 @@ impl Workflow {
                 .into_iter()
                 .map(|file| (file.clone(), file)),
         );
-        self.guard.in_context(&Request::command("").cwd(&self.root), |context| {
+        self.guard.in_folder(&self.root, |context| {
             let policy = context.policies.of(context.repo().as_deref(), Extent::Whole);
             let skipped: Vec<_> =
                 policy.layers.iter().flat_map(|layer| &layer.uncommented).cloned().map(PathPattern).collect();

@@ -146,7 +146,16 @@ impl Workflow {
             crate::process::input(&message)
                 .map_err(|cause| VerbError::Failed(format!("the message cannot be written: {cause}")))?,
         );
-        let output = self.run(commit, Some(1 << 18))?;
+        let tip = || self.look(|checkout, _| checkout.repo.resolve("HEAD")).ok().flatten();
+        let old_tip = tip();
+        let output = match self.run(commit, Some(1 << 18)) {
+            // An interrupt during a post-commit hook comes too late to stop the commit.
+            Err(_) if let Some(new) = tip().filter(|new| Some(*new) != old_tip) => {
+                draft.keep().map_err(failure)?;
+                return Ok(Committed { committed: true, sha: Some(new.to_string()), ..result });
+            }
+            output => output?,
+        };
         let printed = last_lines(&output.stdout, OUTPUT_LINES);
         match output.code {
             Some(0) => draft.keep().map_err(failure)?,
@@ -166,8 +175,7 @@ impl Workflow {
     /// What the person's `local_llm` makes of the output of `diff`, if that is a conventional subject.
     #[cfg(feature = "model")]
     fn suggested_subject(&self, diff: std::process::Command) -> Option<String> {
-        let model =
-            self.guard.in_context(&crate::Request::command("").cwd(&self.root), |context| context.own.local_llm())?;
+        let model = self.guard.in_folder(&self.root, |context| context.own.local_llm())?;
         let subject = crate::model::commit_subject(&model, &self.guard.environment, &self.output(diff).ok()?)?;
         let shape = regex_lite::Regex::new(r"^[a-z]+(\([\w./-]+\))?!?: [^\x00-\x1f]{1,72}$").ok()?;
         shape.is_match(&subject).then_some(subject)

@@ -69,7 +69,7 @@ impl Workflow {
     /// If there is none.
     pub fn new(guard: Guard, folder: impl AsRef<Path>) -> Result<Workflow> {
         let folder = folder.as_ref();
-        let root = guard.in_context(&Request::command("").cwd(folder), |context| context.repo()?.work_dir.clone());
+        let root = guard.in_folder(folder, |context| context.repo()?.work_dir.clone());
         let root = root
             .filter(|_| folder.is_dir())
             .ok_or_else(|| VerbError::Failed(format!("{} is not in a git work tree", folder.display())))?;
@@ -92,7 +92,7 @@ impl Workflow {
 
     /// Asks about the checkout as it is now, and the conventions in force in it.
     fn look<T>(&self, question: impl FnOnce(&Checkout, &dyn Conventions) -> T) -> Result<T> {
-        let answer = self.guard.in_context(&Request::command("").cwd(&self.root), |context| {
+        let answer = self.guard.in_folder(&self.root, |context| {
             context.world.checkout_at(context.cwd).map(|checkout| question(&checkout, context.world.conventions()))
         });
         answer.ok_or_else(|| VerbError::Failed(format!("{} is no longer a git work tree", self.root.display())))

@@ -109,6 +109,12 @@ impl Checkout {
         self.tip().map_or_else(Snapshot::empty, |tip| tip.tree(&self.repo))
     }
 
+    /// The index as a commit would have it, without the files added with `git add -N`.
+    pub fn staged(&self) -> Snapshot {
+        let index = self.index.clone();
+        self.index.taking(&self.committed(), move |path| index.get(path) == Some(Content::Intent))
+    }
+
     pub fn set_head(&mut self, head: Head) {
         self.leave_tip();
         self.heads.push_front_mut(head);

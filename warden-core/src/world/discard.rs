@@ -27,13 +27,13 @@ pub struct Discard {
 
 pub struct LostFile {
     pub path: BString,
-    pub standing: Standing,
+    pub status: FileStatus,
     /// The versions that would be held nowhere, each with whether it is the index's.
     pub contents: Vec<(Content, bool)>,
 }
 
 #[derive(Clone, Copy, PartialEq)]
-pub enum Standing {
+pub enum FileStatus {
     Edited,
     /// The index holds a version that the last commit does not.
     Staged,
@@ -72,19 +72,19 @@ impl Discard {
                 if replaced.is_empty() {
                     continue;
                 }
-                let standing = match (before.index.get(at), committed.get(at)) {
-                    (None, None) if ignores.is_ignored(at, false) => Standing::Ignored,
-                    (None, _) => Standing::Untracked,
-                    (staged, committed) if staged == committed => Standing::Edited,
-                    _ => Standing::Staged,
+                let status = match (before.index.get(at), committed.get(at)) {
+                    (None, None) if ignores.is_ignored(at, false) => FileStatus::Ignored,
+                    (None, _) => FileStatus::Untracked,
+                    (staged, committed) if staged == committed => FileStatus::Edited,
+                    _ => FileStatus::Staged,
                 };
                 let searched = lost.len() < FILES_SEARCHED;
-                let counts = standing != Standing::Ignored || kinds::is_secret_file(&before.repo.absolute(at));
+                let counts = status != FileStatus::Ignored || kinds::is_secret_file(&before.repo.absolute(at));
                 replaced.retain(|old| counts && self.is_work(at, old) && !(searched && holders.hold(at, old)));
                 if !replaced.is_empty() {
                     let contents =
                         replaced.into_iter().map(|old| (old.clone(), before.work.get(at) != Some(old))).collect();
-                    lost.push(LostFile { path, standing, contents });
+                    lost.push(LostFile { path, status, contents });
                 }
             }
             // What was not read cannot be said to be lost. The fault itself is reported.

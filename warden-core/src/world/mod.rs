@@ -26,7 +26,7 @@ use rpds::RedBlackTreeMap as Map;
 pub use checkout::{Among, Checkout, Head, Stash};
 pub use commit::Commit;
 pub use conventions::{Check, Conventions};
-pub use discard::{Discard, Standing};
+pub use discard::{Discard, FileStatus};
 pub use dropped::Dropped;
 pub use files::FileKind;
 pub use revision::Revision;

@@ -5,7 +5,7 @@ use bstr::BStr;
 use super::super::options::Options;
 use super::Git;
 use crate::repo::Pathspec;
-use crate::world::{Among, Commit, Content};
+use crate::world::{Among, Commit};
 
 pub const COMMIT: &str = "q|quiet v|verbose F|file= author= date= m|message= c|reedit-message= C|reuse-message= fixup= squash= \
                           reset-author trailer= s|signoff t|template= e|edit cleanup= status S|gpg-sign=? a|all i|include \
@@ -24,18 +24,16 @@ pub fn commit(git: &mut Git, options: &Options) -> Option<()> {
     let specs = git.specs(&options.operands, options);
     let (before, mut tree) = (checkout.clone(), checkout.index.clone());
     if options.has("all") || !specs.is_empty() {
-        let scope = if specs.is_empty() { Pathspec::everything() } else { git.scope(&checkout.repo, &specs) };
+        let scope = git.scope_or_all(&checkout.repo, &specs);
         (!git.call.world.if_checking(|| !git.each_matches(&checkout, &specs, Some(&checkout.committed()))))
             .then_some(())?;
-        let index = checkout.index.clone();
-        let chosen = move |path: &BStr| scope.matches(path) && index.has(path);
+        let (index, committed, all) = (checkout.index.clone(), checkout.committed(), options.has("all"));
+        let chosen = move |path: &BStr| scope.matches(path) && (index.has(path) || (!all && committed.has(path)));
         checkout.index = checkout.index.taking(&checkout.work, chosen.clone());
         let only_these = !specs.is_empty() && !options.has("include");
         tree = if only_these { checkout.committed().taking(&checkout.work, chosen) } else { checkout.index.clone() };
     } else if git.call.world.if_checking(|| checkout.blocks_stash()) {
-        // A file added with `git add -N` is left out of the commit.
-        let (index, committed) = (checkout.index.clone(), checkout.committed());
-        tree = tree.taking(&committed, move |path| index.get(path) == Some(Content::Intent));
+        tree = checkout.staged();
     }
     let may_be_empty = options.has_any(&["allow-empty", "amend"]);
     let is_empty = || {

@@ -46,14 +46,14 @@ fn may_conflict(checkout: &Checkout, base: &Snapshot, theirs: &Snapshot) -> bool
 /// Handles `--abort`, `--skip`, `--quit` and `--continue`. The outer `None` means that none was given.
 fn conclude(git: &mut Git, options: &Options) -> Option<Option<()>> {
     let way = options.last_of(&["abort", "skip", "quit", "continue"])?.name.as_str();
-    if way == "quit" && git.name != "rebase" {
-        return Some(Some(()));
-    }
+
     let before = git.checkout();
     let is_this = |operation: &str| {
         operation == git.name || git.name == "am" || (git.name == "revert" && operation == "cherry-pick")
     };
-    let Some(before) = before.filter(|checkout| checkout.operation().is_some_and(is_this)) else { return Some(None) };
+    let Some(before) = before.filter(|checkout| checkout.operation().is_some_and(is_this)) else {
+        return Some((way == "quit" && git.name != "rebase").then_some(()));
+    };
     let mut after = Checkout { concluded: true, ..before.clone() };
     if git.name == "rebase" && way != "quit" {
         let read = |name| {

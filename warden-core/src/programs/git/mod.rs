@@ -233,6 +233,10 @@ impl Git<'_, '_> {
         Pathspec::parse(specs, &self.cwd, repo, literal)
     }
 
+    fn scope_or_all(&self, repo: &Repo, specs: &[String]) -> Pathspec {
+        if specs.is_empty() { Pathspec::everything() } else { self.scope(repo, specs) }
+    }
+
     /// Makes `checkout` the state of its files, index and HEAD.
     fn change(&mut self, checkout: &Checkout) {
         let before = self.call.world.checkout(&checkout.repo);
@@ -245,11 +249,7 @@ impl Git<'_, '_> {
             self.call.drop_commit("HEAD", left, checkout);
         }
         self.call.effect(Effect::ChangeCheckout(checkout.repo.clone()));
-        if checkout.work.depth().max(checkout.index.depth()) > crate::limits::CHECKOUT_CHANGES {
-            self.call.effect(Effect::Fault(format!(
-                "it changes one checkout over {} times",
-                crate::limits::CHECKOUT_CHANGES
-            )));
+        if self.call.is_past_change_limit(checkout) {
             self.call.outcome.status = super::Status::Leaves;
         }
     }

@@ -103,7 +103,7 @@ pub fn diff(git: &mut Git, options: &Options) -> Option<()> {
     }
     if is_test {
         let checkout = git.checkout()?;
-        let scope = if specs.is_empty() { Pathspec::everything() } else { git.scope(&checkout.repo, &specs) };
+        let scope = git.scope_or_all(&checkout.repo, &specs);
         let differs = || {
             sides(&checkout, git.call.world, staged, commit.as_deref())
                 .is_some_and(|(old, new)| !checkout.differences(&old, &new, &scope).is_empty())
@@ -129,7 +129,7 @@ pub fn diff(git: &mut Git, options: &Options) -> Option<()> {
     {
         let Some(checkout) = git.checkout() else { return Some(()) };
         let Some((old, new)) = sides(&checkout, git.call.world, staged, commit.as_deref()) else { return Some(()) };
-        let scope = if specs.is_empty() { Pathspec::everything() } else { git.scope(&checkout.repo, &specs) };
+        let scope = git.scope_or_all(&checkout.repo, &specs);
         let new = old.taking(&new, move |path| scope.matches(path));
         git.call.print(git.call.world.hide(Hidden::Patch { old, new }));
     }

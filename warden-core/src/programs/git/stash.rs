@@ -10,7 +10,7 @@ use super::Git;
 use crate::effect::Effect;
 use crate::repo::Pathspec;
 use crate::world::hidden::{self, Hidden};
-use crate::world::{Among, Checkout, Commit, Content, Head, Snapshot, Stash};
+use crate::world::{Among, Checkout, Commit, Head, Snapshot, Stash};
 
 pub const STASH: &str = "k|keep-index S|staged p|patch q|quiet u|include-untracked a|all m|message= index pathspec-from-file= \
                          pathspec-file-nul";
@@ -91,11 +91,11 @@ fn put_on_top(checkout: &mut Checkout, commit: Commit) {
 /// A stash commit: the files, on top of HEAD, the index, and perhaps the untracked files.
 fn record(checkout: &Checkout, scope: &Pathspec, untracked: Option<Snapshot>) -> Option<Commit> {
     let (tip, committed) = (checkout.tip()?, checkout.committed());
-    let (index, scope) = (checkout.index.clone(), scope.clone());
-    let files = checkout
-        .index
-        .taking(&checkout.work, move |path| scope.matches(path) && (index.has(path) || committed.has(path)));
-    let parents = [tip.clone(), Commit::planned([tip], checkout.index.clone())];
+    let (staged, scope) = (checkout.staged(), scope.clone());
+    let index = staged.clone();
+    let files =
+        staged.taking(&checkout.work, move |path| scope.matches(path) && (index.has(path) || committed.has(path)));
+    let parents = [tip.clone(), Commit::planned([tip], staged)];
     Some(Commit::planned(parents.into_iter().chain(untracked.map(|files| Commit::planned([], files))), files))
 }
 
@@ -103,7 +103,7 @@ fn push(git: &mut Git, options: &Options, before: Checkout, specs: &[String]) ->
     if options.has("patch") {
         return Some(());
     }
-    let scope = if specs.is_empty() { Pathspec::everything() } else { git.scope(&before.repo, specs) };
+    let scope = git.scope_or_all(&before.repo, specs);
     let (all, committed) = (options.has("all"), before.committed());
     let with_untracked = all || options.has("include-untracked");
     let (known, chosen, ignores) = (before.clone(), scope.clone(), Rc::new(before.ignores(&[])));
@@ -126,10 +126,9 @@ fn push(git: &mut Git, options: &Options, before: Checkout, specs: &[String]) ->
     }
     let mut after = before.clone();
     let chosen = scope.clone();
-    let (index, base) = (before.index.clone(), committed.clone());
+    let (index, base) = (before.staged(), committed.clone());
     if options.has("staged") {
-        let is_staged =
-            move |path: &BStr| index.get(path) != base.get(path) && index.get(path) != Some(Content::Intent);
+        let is_staged = move |path: &BStr| index.get(path) != base.get(path);
         let staged = || {
             before.differences(&committed, &before.index, &scope).into_iter().filter(|path| is_staged(path.as_ref()))
         };
@@ -192,7 +191,7 @@ fn apply(git: &mut Git, checkout: &mut Checkout, stash: &Commit, with_index: boo
     let has_diverged =
         |path: &BString| [&base, &files].iter().all(|tree| !checkout.same(&checkout.index, tree, path.as_ref()));
     let is_in_the_way = |path: &BString| untracked.has(path.as_ref()) && checkout.work.has(path.as_ref());
-    let is_refused = world.if_checking(|| changed().iter().any(is_edited));
+    let is_refused = world.if_checking(|| checkout.blocks_stash() || changed().iter().any(is_edited));
     let collides =
         world.if_checking(|| checkout.suspects(&[&untracked], &everything, Among::All).iter().any(is_in_the_way));
     git.call.doubt(|| {

@@ -107,7 +107,7 @@ pub fn submodule(git: &mut Git, options: &Options) -> Option<()> {
     } else if options.has("force") {
         let checkout = checkout?;
         let specs = git.specs(options.operands_from(1), options);
-        let scope = if specs.is_empty() { Pathspec::everything() } else { git.scope(&checkout.repo, &specs) };
+        let scope = git.scope_or_all(&checkout.repo, &specs);
         if verb == "update" { git.reset_each(&checkout, &scope) } else { git.empty_submodules(&checkout, &scope) }
     }
     Some(())

@@ -55,8 +55,9 @@ fn is_program(path: &Path) -> bool {
 
 fn is_own_file(path: &Path, is_removal: bool, context: &Context) -> bool {
     let environment = context.world.environment();
-    let folders = [environment.config_home(), environment.folder("XDG_STATE_HOME", ".local/state")];
-    let mut folders = folders.into_iter().flatten().map(|folder| disk::physical(&folder.join("warden")));
+    let settings = places::personal_policy(environment).and_then(|file| file.parent().map(Path::to_owned));
+    let mut folders =
+        settings.into_iter().chain(places::state_folder(environment)).map(|folder| disk::physical(&folder));
     let holds_policy = |file: &&str| {
         let mut folders = Path::new(file)
             .ancestors()

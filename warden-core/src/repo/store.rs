@@ -1,0 +1,121 @@
+//! Where objects lie: loose, in packs, or in the folders that a repository borrows from.
+//!
+//! gix's own store lists and checks all of these before it finds its first object, which costs more than judging a
+//! line, and it would wait for ever on a FIFO. This one opens a pack only when the search gets to it.
+
+use std::cell::{OnceCell, RefCell};
+use std::cmp::Reverse;
+use std::collections::BTreeSet;
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use gix_error::Result;
+use gix_hash::{Kind, ObjectId, Prefix, oid};
+use gix_object::Data;
+use gix_pack::{Bundle, cache};
+
+use crate::disk;
+
+pub struct Store {
+    own: Folder,
+    borrowed: OnceCell<Vec<Folder>>,
+    inflate: OnceCell<RefCell<gix_zlib::Inflate>>,
+}
+
+struct Folder {
+    loose: gix_odb::loose::Store,
+    /// Each pack's index file, the newest first.
+    packs: OnceCell<Vec<(PathBuf, OnceCell<Option<Bundle>>)>>,
+}
+
+enum Place<'s> {
+    Loose(&'s Folder),
+    Packed(&'s Bundle, u32),
+}
+
+impl Store {
+    pub fn at(folder: PathBuf, hash: Kind) -> Store {
+        Store { own: Folder::at(folder, hash), borrowed: OnceCell::new(), inflate: OnceCell::new() }
+    }
+
+    pub fn has(&self, id: &oid) -> bool {
+        self.place(id).is_some()
+    }
+
+    /// The objects whose ids start with `prefix`.
+    pub fn starting_with(&self, prefix: Prefix) -> BTreeSet<ObjectId> {
+        std::iter::once(&self.own).chain(self.borrowed()).flat_map(|folder| folder.starting_with(prefix)).collect()
+    }
+
+    fn place(&self, id: &oid) -> Option<Place<'_>> {
+        (id.kind() == self.own.loose.object_hash()).then_some(())?;
+        self.own.place(id).or_else(|| self.borrowed().iter().find_map(|folder| folder.place(id)))
+    }
+
+    fn borrowed(&self) -> &[Folder] {
+        self.borrowed.get_or_init(|| {
+            let (mut found, mut pending) = (BTreeSet::new(), vec![self.own.loose.path().to_owned()]);
+            while let Some(folder) = pending.pop() {
+                let list = disk::read(&folder.join("info/alternates")).unwrap_or_default();
+                let others = gix_odb::alternate::parse(&list).into_iter().flatten();
+                let others = others.map(|other| disk::physical(&folder.join(other)));
+                pending.extend(others.filter(|other| found.insert(other.clone())));
+            }
+            found.into_iter().map(|folder| Folder::at(folder, self.own.loose.object_hash())).collect()
+        })
+    }
+}
+
+impl Folder {
+    fn at(folder: PathBuf, hash: Kind) -> Folder {
+        Folder { loose: gix_odb::loose::Store::at(folder, hash), packs: OnceCell::new() }
+    }
+
+    fn starting_with(&self, prefix: Prefix) -> Vec<ObjectId> {
+        let mut loose = Default::default();
+        let _ = self.loose.lookup_prefix(prefix, Some(&mut loose));
+        let packed = self.packs().flat_map(|pack| {
+            let mut found = 0..0;
+            pack.index.lookup_prefix(prefix, Some(&mut found));
+            found.map(|at| pack.index.oid_at_index(at).to_owned())
+        });
+        packed.chain(loose).collect()
+    }
+
+    fn place(&self, id: &oid) -> Option<Place<'_>> {
+        let loose = || self.loose.contains(id).then_some(Place::Loose(self));
+        let packed = || self.packs().find_map(|pack| Some(Place::Packed(pack, pack.index.lookup(id)?)));
+
+        // Once the packs are open, asking them takes no system call.
+        if self.packs.get().is_some() { packed().or_else(loose) } else { loose().or_else(packed) }
+    }
+
+    fn packs(&self) -> impl Iterator<Item = &Bundle> {
+        let list = || {
+            let files = fs::read_dir(self.loose.path().join("pack")).into_iter().flatten().flatten();
+            let mut indexes: Vec<_> =
+                files.map(|file| file.path()).filter(|file| file.extension().is_some_and(|end| end == "idx")).collect();
+            indexes.sort_by_cached_key(|file| Reverse(file.metadata().and_then(|file| file.modified()).ok()));
+            indexes.into_iter().map(|file| (file, OnceCell::new())).collect()
+        };
+        // git too passes over a pack that it cannot open.
+        let open = |index: &Path| {
+            (index.is_file() && index.with_extension("pack").is_file()).then_some(())?;
+            Bundle::at(index, self.loose.object_hash()).ok()
+        };
+        self.packs.get_or_init(list).iter().filter_map(move |(index, pack)| pack.get_or_init(|| open(index)).as_ref())
+    }
+}
+
+impl gix_object::Find for Store {
+    fn try_find<'a>(&self, id: &oid, buffer: &'a mut Vec<u8>) -> Result<Option<Data<'a>>> {
+        match self.place(id) {
+            None => Ok(None),
+            Some(Place::Loose(folder)) => folder.loose.try_find(id, buffer),
+            Some(Place::Packed(pack, at)) => {
+                let inflate = &mut self.inflate.get_or_init(Default::default).borrow_mut();
+                pack.get_object_by_index(at, buffer, inflate, &mut cache::Never).map(|found| Some(found.0))
+            }
+        }
+    }
+}
