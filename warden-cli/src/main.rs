@@ -1,9 +1,10 @@
 //! The `warden` command. It converts arguments and answers; every decision is made in `warden-core`.
 
+#![cfg_attr(all(target_os = "linux", target_env = "gnu", not(test)), no_main)]
+
 mod commands;
 
 use std::io::{self, Write};
-use std::process::ExitCode;
 
 use clap::{CommandFactory, Parser};
 use commands::{approve, explain, hook, log, mcp, policy, replay, rules, setup, undo, verbs};
@@ -34,11 +35,22 @@ enum Command {
 /// Usage and other errors. clap's usual 2 would read as a refusal.
 const ERROR: u8 = 1;
 
-fn main() -> ExitCode {
+/// Rust's own start-up reads /proc and sets up a signal stack, which takes a twentieth of a hook call.
+#[cfg(all(target_os = "linux", target_env = "gnu", not(test)))]
+#[allow(unsafe_code)]
+#[unsafe(export_name = "main")]
+extern "C" fn start() -> ! {
+    main()
+}
+
+fn main() -> ! {
     // Building the parser costs about as much as judging a line, so the bare hook goes round it.
     let command = if std::env::args_os().skip(1).eq(["hook"]) {
         Ok(Command::Hook(Default::default()))
     } else {
+        // A closed pipe must be an error to handle, and not the end of a verb halfway.
+        #[cfg(unix)]
+        let _ = signal_hook::flag::register(signal_hook::consts::SIGPIPE, std::sync::Arc::default());
         Command::try_parse()
     };
     let out = &mut io::stdout();
@@ -61,10 +73,11 @@ fn main() -> ExitCode {
         }
         Err(usage) => usage.print().map(|()| if usage.use_stderr() { ERROR } else { 0 }),
     };
-    ExitCode::from(result.unwrap_or_else(|error| {
+    let code = result.unwrap_or_else(|error| {
         if error.kind() != io::ErrorKind::BrokenPipe {
             let _ = writeln!(io::stderr(), "warden: {error}");
         }
         ERROR
-    }))
+    });
+    std::process::exit(code.into())
 }

@@ -157,15 +157,18 @@ impl Approver<'_> {
         if !self.tainted && policy.auto_allowed().any(|words| custom::starts_with(words, spelled, arguments)) {
             return true;
         }
+        self.is_known_as_modest(step, program, spelled, arguments)
+            || (self.is_own(step, &step.origin.cwd) && self.is_reviewed_check(step, program, arguments))
+    }
+
+    /// A command after `cd missing &&` never runs.
+    fn is_own(&self, step: &Step, folder: &Path) -> bool {
+        hidden::is_known(&folder.to_string_lossy())
+            && (self.is_in_work_tree(folder) || (!self.tainted && !step.world.exists(folder)))
+    }
+
+    fn is_known_as_modest(&self, step: &Step, program: &str, spelled: &str, arguments: &[String]) -> bool {
         let cwd = &step.origin.cwd;
-        // A command after `cd missing &&` never runs.
-        let is_own = |folder: &Path| {
-            hidden::is_known(&folder.to_string_lossy())
-                && (self.is_in_work_tree(folder) || (!self.tainted && !step.world.exists(folder)))
-        };
-        if is_own(cwd) && self.is_reviewed_check(step, program, arguments) {
-            return true;
-        }
         let Some((kind, folders)) = programs::classify(program, spelled, arguments) else { return false };
         let places = || folders.iter().map(|folder| step.world.resolve(cwd, folder)).chain([cwd.to_path_buf()]);
         let hides_nothing = || {
@@ -187,7 +190,7 @@ impl Approver<'_> {
                 .iter()
                 .filter(|word| !word.starts_with('-'))
                 .all(|folder| self.may_change(&step.world.resolve(cwd, folder))),
-            Kind::Project => hides_nothing() && names_no_secret() && places().all(|place| is_own(&place)),
+            Kind::Project => hides_nothing() && names_no_secret() && places().all(|place| self.is_own(step, &place)),
             Kind::Lookup => {
                 !self.tainted
                     && names_no_secret()

@@ -4,6 +4,7 @@ mod admit;
 mod explain;
 mod findings;
 mod prompt;
+mod stack;
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::{Path, PathBuf};
@@ -21,9 +22,7 @@ use crate::request::{Action, Caller};
 use crate::rules::{self, Context};
 use crate::verdict::Audience;
 use crate::world::World;
-use crate::{
-    Environment, Finding, PolicyError, PolicyReport, Request, Verdict, approval, disk, limits, plan, programs,
-};
+use crate::{Environment, Finding, PolicyError, PolicyReport, Request, Verdict, approval, disk, plan, programs};
 
 /// Judges tool calls.
 ///
@@ -178,15 +177,7 @@ impl Guard {
                 conclude(findings, &plan, context)
             })
         });
-        // The caller's thread may have a small stack, and an overflow cannot be caught.
-        // Asking how much is left reads /proc, which a program's main thread, with its 8 MiB, is spared.
-        let is_roomy = cfg!(all(unix, not(debug_assertions))) && std::thread::current().name() == Some("main");
-        let judged = if is_roomy {
-            catch_unwind(judge)
-        } else {
-            stacker::maybe_grow(limits::STACK_BYTES, limits::STACK_BYTES, || catch_unwind(judge))
-        };
-        judged.unwrap_or_else(|panic| {
+        stack::with_room(|| catch_unwind(judge)).unwrap_or_else(|panic| {
             let cause = panic.downcast_ref::<String>().map(String::as_str).or(panic.downcast_ref::<&str>().copied());
             self.fault(&format!("warden failed: {}", cause.unwrap_or("a panic")), request)
         })

@@ -85,7 +85,8 @@ fn of_step<'s>(step: &'s Step, environment: &Environment, losses: &mut Vec<Loss<
                 });
             }
         }
-        Effect::Drop(dropped) if !dropped.lost().paths.is_empty() => {
+        // Even where the last version of each file lives on, the commits may hold earlier ones.
+        Effect::Drop(dropped) => {
             losses.extend(dropped.lost().tips.iter().map(|tip| Loss::Commits(dropped, *tip)));
             let uncommitted = dropped.lost().uncommitted.iter();
             uncommitted.for_each(|(path, content)| {

@@ -147,6 +147,9 @@ impl Walker<'_> {
         };
         program(&mut call);
         let Call { words, mut outcome, .. } = call;
+        if let Some(world) = outcome.if_stopped.take() {
+            self.undo.get_or_insert_with(|| State { world, shell: self.state.shell.clone() });
+        }
         let in_file = self.context.text.file.is_some();
         outcome.effects.retain(|(effect, guessed)| !in_file || !(*guessed || matches!(effect, Effect::Fault(_))));
         if outcome.effects.is_empty() {

@@ -180,7 +180,7 @@ impl Policies {
         let sources = self.sources(Some(repo), false);
         let mut layers = sources.layers(checks::FILE, |_, _| {}).map(|layer| layer.standing);
         let is_reviewed = layers.next() == Some(Standing::Reviewed) && layers.next().is_none();
-        self.checks(repo).ok().filter(|_| is_reviewed).unwrap_or_default()
+        is_reviewed.then(|| self.checks(repo).ok()).flatten().unwrap_or_default()
     }
 
     /// The mistakes in all that has been read.

@@ -6,8 +6,8 @@ use std::rc::Rc;
 use super::{Variables, Wrapper};
 use crate::effect::{Effect, Exposure};
 use crate::shell::{self, Span};
-use crate::world::World;
 use crate::world::hidden::{self, Hidden};
+use crate::world::{Checkout, World};
 
 /// One word after expansion.
 #[derive(Clone, Default)]
@@ -81,6 +81,8 @@ pub struct Outcome {
     /// `None` if the program prints what its runs print.
     pub stdout: Option<String>,
     pub status: Status,
+    /// What it leaves if it stops on a conflict.
+    pub if_stopped: Option<World>,
     pub runs: Vec<Run>,
     /// Whether the runs are sure to happen, so that later commands may count on what they did.
     pub runs_count: bool,
@@ -121,6 +123,7 @@ impl Default for Outcome {
             effects,
             stdout: Some(hidden::unknown()),
             status: Status::Likely,
+            if_stopped: None,
             runs,
             runs_count: true,
             safer: None,
@@ -183,9 +186,12 @@ impl Call<'_> {
     }
 
     /// Notes that the command may stop on a conflict, if this costly check says so.
-    pub fn doubt(&mut self, may_conflict: impl FnOnce() -> bool) {
+    pub fn doubt(&mut self, checkout: &Checkout, may_conflict: impl FnOnce() -> bool) {
         if self.world.doubts(may_conflict) {
+            let mut stopped = self.world.clone();
+            stopped.store(&Checkout { stopped_at: Some(checkout.index.clone()), ..checkout.clone() });
             self.outcome.status = Status::Doubtful;
+            self.outcome.if_stopped.get_or_insert(stopped);
         }
     }
 

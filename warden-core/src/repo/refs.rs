@@ -1,6 +1,6 @@
 //! Refs and reflogs. gix cannot read a reftable, so there git is asked.
 
-use std::cell::OnceCell;
+use std::cell::{OnceCell, RefCell};
 use std::collections::BTreeMap;
 use std::io::ErrorKind;
 use std::path::PathBuf;
@@ -39,6 +39,7 @@ pub struct LogEntry {
 pub(super) struct Refs {
     packed: OnceCell<Option<packed::Buffer>>,
     table: OnceCell<BTreeMap<String, Target>>,
+    found: RefCell<BTreeMap<String, Option<Target>>>,
 }
 
 impl From<gix_ref::Target> for Target {
@@ -53,6 +54,10 @@ impl From<gix_ref::Target> for Target {
 impl Repo {
     /// The ref with this full name.
     pub fn reference(&self, name: &str) -> Option<Target> {
+        self.refs.found.borrow_mut().entry(name.into()).or_insert_with(|| self.read_reference(name)).clone()
+    }
+
+    fn read_reference(&self, name: &str) -> Option<Target> {
         if !self.format().reftable {
             return self.reference_in_files(name.try_into().ok()?);
         }

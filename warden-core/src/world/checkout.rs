@@ -57,6 +57,8 @@ pub struct Checkout {
     pub has_switched: bool,
     /// The files as the line's latest hard reset left them.
     pub last_reset: Option<Snapshot>,
+    /// The index as it was when a command on the line stopped on a conflict.
+    pub stopped_at: Option<Snapshot>,
     /// The line's own moves of HEAD, latest first.
     pub heads: List<Head>,
     /// The commits that the line has moved HEAD away from, latest first.
@@ -76,6 +78,7 @@ impl Checkout {
             has_added: false,
             has_switched: false,
             last_reset: None,
+            stopped_at: None,
             heads: List::new(),
             left: List::new(),
             copies: List::new(),
@@ -252,7 +255,8 @@ impl Checkout {
     }
 
     pub fn has_conflict(&self) -> bool {
-        self.repo.unsettled().any(|path| self.is_conflicted(path))
+        self.stopped_at.as_ref().is_some_and(|index| index.is(&self.index))
+            || self.repo.unsettled().any(|path| self.is_conflicted(path))
     }
 
     /// `git stash` fails on a conflict, and on a file added with `git add -N`.

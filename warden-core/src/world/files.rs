@@ -6,10 +6,13 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
+use bstr::ByteSlice;
+
 use super::hidden::{self, Hidden};
 use super::snapshot::Change;
-use super::{Content, World};
+use super::{Among, Content, Snapshot, World};
 use crate::disk;
+use crate::repo::{self, Pathspec};
 
 #[derive(Clone)]
 pub(super) enum Node {
@@ -112,7 +115,27 @@ impl World {
             let name = path.file_name().unwrap_or_default();
             let _ = if matches!(node, Node::Gone) { names.remove(name) } else { names.insert(name.into()) };
         }
+        if self.has_run_git() {
+            self.follow_git(folder, &mut names);
+        }
         names
+    }
+
+    /// Adds the names that git has put in `folder` earlier on the line, and takes out the files that it has removed.
+    fn follow_git(&self, folder: &Path, names: &mut BTreeSet<OsString>) -> Option<()> {
+        let checkout = self.checkout_at(folder).filter(|checkout| checkout.work.is_derived())?;
+        let (inside, disk) = (checkout.repo.relative(folder)?, Snapshot::disk(&checkout.repo));
+        self.take_care();
+        for path in checkout.suspects(&[&checkout.work], &Pathspec::of([inside.clone()]), Among::All) {
+            let Some(rest) = repo::below(path.as_ref(), inside.as_ref()) else { continue };
+            let name = rest.split_str("/").next()?.to_os_str_lossy().into_owned();
+            if checkout.work.has(path.as_ref()) {
+                names.insert(name);
+            } else if !rest.contains(&b'/') && disk.has(path.as_ref()) {
+                names.remove(&name);
+            }
+        }
+        Some(())
     }
 
     fn changed_below<'a>(&'a self, folder: &'a Path) -> impl Iterator<Item = (&'a PathBuf, &'a Node)> {

@@ -107,7 +107,11 @@ impl World {
     /// Each value that `text` takes when the first list in it is worked out.
     pub fn values(&self, text: &str) -> Vec<String> {
         let listed = text.chars().find_map(|mark| match self.behind(mark)? {
-            Hidden::Lines { list, .. } => Some((mark, list(self)?)),
+            Hidden::Lines { list, .. } => {
+                // A list that is empty only on trust would hide what is done to its items.
+                self.take_care();
+                Some((mark, list(self)?))
+            }
             Hidden::File { path, whole: true } => Some((
                 mark,
                 crate::disk::read_text(&path)?.lines().filter(|line| !line.is_empty()).map(Into::into).collect(),

@@ -84,6 +84,14 @@ pub fn from_index(git: &mut Git, options: &Options) -> Option<()> {
     let wanted = move |path: &BStr| if all { chosen.matches(path) } else { chosen.names(path) } && known.index.has(path) && !known.is_conflicted(path);
     after.work = before.work.taking(&before.index, wanted);
     git.overwrite(&before, &after, scope);
+    // git goes on past a name that it cannot check out, and fails at the end.
+    let is_checked_out = |spec: &String| {
+        let path = before.repo.relative(&git.call.world.locate(&git.cwd, spec));
+        path.is_some_and(|path| before.index.has(path.as_ref()) && !before.is_conflicted(path.as_ref()))
+    };
+    if !all && !git.call.guessing && !specs.iter().all(is_checked_out) {
+        git.call.halt();
+    }
     Some(())
 }
 

@@ -126,7 +126,7 @@ pub fn merge(git: &mut Git, options: &Options) -> Option<()> {
     let blocked = || !options.has("autostash") && (checkout.obstructs(&tree) || (!forwards && has_staged()));
     (!world.if_checking(|| checkout.has_conflict() || blocked() || (!forwards && options.has("ff-only"))))
         .then_some(())?;
-    git.call.doubt(|| may_conflict(&checkout, &fork(repo, &tip, &other), &other.tree(repo)));
+    git.call.doubt(&checkout, || may_conflict(&checkout, &fork(repo, &tip, &other), &other.tree(repo)));
     let mut after = checkout.clone();
     after.carry_to(&tree);
     if !options.has("squash") && (forwards || !options.is_off("commit")) {
@@ -174,7 +174,7 @@ fn replay(git: &mut Git, options: &Options, mut checkout: Checkout, onto: &Commi
             .next()
             .map(|rest| Commit::planned([onto.clone(), rest.clone()], merged(&repo, &rest, onto)));
         let forwards = world.if_checking(|| tip.is_reached_by(std::slice::from_ref(onto), &repo));
-        git.call.doubt(|| may_conflict(&checkout, &fork(&repo, &tip, onto), &onto.tree(&repo)));
+        git.call.doubt(&checkout, || may_conflict(&checkout, &fork(&repo, &tip, onto), &onto.tree(&repo)));
         checkout.carry_to(&tree);
         checkout.set_tip(if forwards {
             onto.clone()
@@ -219,7 +219,7 @@ pub fn pick(git: &mut Git, options: &Options) -> Option<()> {
                 || (!options.has("no-commit") && (differs(&checkout.index) || !differs(&tree)))
         };
         (git.name == "am" || !git.call.world.if_checking(refuses)).then_some(())?;
-        git.call.doubt(|| may_conflict(&checkout, &old, &new));
+        git.call.doubt(&checkout, || may_conflict(&checkout, &old, &new));
         checkout.carry_to(&tree);
         if !options.has("no-commit") {
             checkout.set_tip(Commit::planned(checkout.tip(), tree));

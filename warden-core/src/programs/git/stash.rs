@@ -194,7 +194,7 @@ fn apply(git: &mut Git, checkout: &mut Checkout, stash: &Commit, with_index: boo
     let is_refused = world.if_checking(|| checkout.blocks_stash() || changed().iter().any(is_edited));
     let collides =
         world.if_checking(|| checkout.suspects(&[&untracked], &everything, Among::All).iter().any(is_in_the_way));
-    git.call.doubt(|| {
+    git.call.doubt(checkout, || {
         let has_staged = || !checkout.differences(&checkout.committed(), &checkout.index, &everything).is_empty();
         !is_refused && ((with_index && has_staged()) || changed().iter().any(has_diverged))
     });
