@@ -1,4 +1,4 @@
-//! Links the release binary statically on GNU/Linux, which spares a third of the time that it takes to start.
+//! Links the release binary to start fast on GNU/Linux: statically, and with the hook's code in one stretch.
 //!
 //! `-C target-feature=+crt-static` would do that, but `cargo install --git` reads no config of ours, and the flag would
 //! also reach the bindings. So the linker is handed stand-ins for the shared libraries that point at the static ones.
@@ -25,6 +25,18 @@ fn is_installed(file: &str) -> bool {
         .is_ok_and(|found| found.stdout.starts_with(b"/"))
 }
 
+/// The kernel maps a program 64 KiB at a time, and the functions of one hook call would lie in a hundred such pieces.
+/// A line of the list that no longer matches anything costs only that speed.
+fn hot_code_first() -> String {
+    let sections = |name: &str| match name.ends_with(".o") {
+        true => format!("*libc.a:{name}(.text .text.*)\n"),
+        false => format!("*(.text.{name} .text.unlikely.{name})\n"),
+    };
+    let all: String =
+        include_str!("hot-code.txt").lines().filter(|line| !line.starts_with('#')).map(sections).collect();
+    format!("SECTIONS {{ .text.hot : {{\n{all}}} }} INSERT BEFORE .text;\n")
+}
+
 fn main() -> io::Result<()> {
     println!("cargo::rerun-if-changed=build.rs");
     let variable = |name| env::var(name).unwrap_or_default();
@@ -38,6 +50,12 @@ fn main() -> io::Result<()> {
         println!("cargo::rustc-link-arg-bins=-L{}", folder.display());
         // At a fixed address, nothing has to be relocated at start-up.
         ["-static", "-no-pie"].iter().for_each(|flag| println!("cargo::rustc-link-arg-bins={flag}"));
+        // mold and gold cannot read such a script.
+        let linker = ["RUSTC_LINKER", "CARGO_ENCODED_RUSTFLAGS", "MOLD_PATH"].map(variable).concat();
+        if !["mold", "gold", "wild"].iter().any(|other| linker.contains(other)) {
+            fs::write(folder.join("hot-code.ld"), hot_code_first())?;
+            println!("cargo::rustc-link-arg-bins=-T{}", folder.join("hot-code.ld").display());
+        }
     }
     Ok(())
 }

@@ -1,6 +1,6 @@
 //! The Rust side of `warden-node/benches/bindings.js`.
 //!
-//! For each JSON list of shell lines on stdin, prints a list of the microseconds that each took to judge.
+//! For each JSON list of requests on stdin, prints a list of the microseconds that each took to judge.
 
 use std::hint::black_box;
 use std::io;
@@ -9,15 +9,15 @@ use std::time::Instant;
 use warden_core::{Guard, Request};
 
 fn main() -> io::Result<()> {
-    let (guard, cwd) = (Guard::new(), std::env::current_dir()?);
-    let time = |line: &String| {
+    let guard = Guard::new();
+    let time = |request: &Request| {
         let start = Instant::now();
-        black_box(guard.judge(&Request::command(line).cwd(&cwd)));
+        black_box(guard.judge(request));
         start.elapsed().as_secs_f64() * 1e6
     };
     for batch in io::stdin().lines() {
-        let lines: Vec<String> = serde_json::from_str(&batch?)?;
-        println!("{}", serde_json::Value::from_iter(lines.iter().map(time)));
+        let requests: Vec<Request> = serde_json::from_str(&batch?)?;
+        println!("{}", serde_json::Value::from_iter(requests.iter().map(time)));
     }
     Ok(())
 }

@@ -12,10 +12,11 @@ import { parseArgs } from "node:util";
 
 import { Guard } from "agent-warden";
 
-import { Sandbox } from "../test/sandbox.js";
+import { Sandbox, STATES } from "../test/sandbox.js";
 
 const SAMPLES = 3000;
 const BATCH = 50;
+const ROUNDS = 21;
 
 const inCheckout = (path) => fileURLToPath(new URL(`../../${path}`, import.meta.url));
 
@@ -25,32 +26,33 @@ const { values: options } = parseArgs({
     rust: { type: "string", default: inCheckout("target/release/examples/time_lines") },
     python: { type: "string", default: inCheckout(".venv/bin/python") },
     peer: { type: "string" },
+    files: { type: "string", default: "5000" },
   },
 });
 
 function sampledLines() {
   const records = readFileSync(options.corpus, "utf8").trim().split("\n");
   const step = Math.max(1, Math.floor(records.length / SAMPLES));
-  return Array.from({ length: SAMPLES }, (_, n) => JSON.parse(records[(n * step) % records.length]).command);
+  return Array.from({ length: SAMPLES }, (_, n) => ({ command: JSON.parse(records[(n * step) % records.length]).command }));
 }
 
 function inProcess(name, judge) {
-  const time = (command) => {
+  const time = (request) => {
     const start = performance.now();
-    judge({ command, cwd: sandbox.repo });
+    judge(request);
     return (performance.now() - start) * 1e3;
   };
-  return { name, times: [], time: (lines) => lines.map(time) };
+  return { name, time: (requests) => requests.map(time) };
 }
 
 function inChild(name, program, ...args) {
   const child = spawn(resolve(program), args, { cwd: sandbox.repo, stdio: ["pipe", "pipe", "inherit"] });
   const answers = createInterface(child.stdout)[Symbol.asyncIterator]();
-  const time = async (lines) => {
-    child.stdin.write(`${JSON.stringify(lines)}\n`);
+  const time = async (requests) => {
+    child.stdin.write(`${JSON.stringify(requests)}\n`);
     return JSON.parse((await answers.next()).value);
   };
-  return { name, times: [], time, stop: () => child.stdin.end() };
+  return { name, time, stop: () => child.stdin.end() };
 }
 
 function percentile(times, percent) {
@@ -69,26 +71,53 @@ const runners = [rust, node, inChild("Python", options.python, inCheckout("warde
 if (options.peer) {
   const api = createRequire(resolve(options.peer, "package.json")).resolve("cc-safety-net/package.json");
   const { checkCommand } = await import(new URL("dist/api.js", pathToFileURL(api)));
-  runners.push(inProcess("cc-safety-net", checkCommand));
+  runners.push({ ...inProcess("cc-safety-net", checkCommand), isPeer: true });
 }
 
-const lines = sampledLines();
-for (let round = 0; round < SAMPLES / BATCH; round++) {
-  const batch = lines.slice(round * BATCH, (round + 1) * BATCH);
-  for (const turn of runners.keys()) {
-    const runner = runners[(turn + round) % runners.length];
-    runner.times.push(...(await runner.time(batch)));
+/** Each runner's times. The peer judges only shell lines. */
+async function race(requests, batchSize) {
+  const entered = runners.filter((runner) => !runner.isPeer || requests[0].command);
+  const times = Object.fromEntries(entered.map((runner) => [runner.name, []]));
+  for (let round = 0; round < requests.length / batchSize; round++) {
+    const batch = requests.slice(round * batchSize, (round + 1) * batchSize);
+    for (const turn of entered.keys()) {
+      const runner = entered[(turn + round) % entered.length];
+      times[runner.name].push(...(await runner.time(batch.map((request) => ({ ...request, cwd: sandbox.repo })))));
+    }
   }
+  return times;
 }
-runners.forEach((runner) => runner.stop?.());
-sandbox.remove();
 
 const rounded = (number) => Number(number.toFixed(2));
-const row = ({ times }) => ({
-  "median µs": rounded(percentile(times, 50)),
-  p90: rounded(percentile(times, 90)),
-  p99: rounded(percentile(times, 99)),
-  "÷ Rust": rounded(percentile(times, 50) / percentile(rust.times, 50)),
-  "÷ Node": rounded(percentile(times, 50) / percentile(node.times, 50)),
-});
-console.table(Object.fromEntries(runners.map((runner) => [runner.name, row(runner)])));
+const mapValues = (object, change) => Object.fromEntries(Object.entries(object).map(([key, value]) => [key, change(value)]));
+
+const times = await race(sampledLines(), BATCH);
+console.table(
+  mapValues(times, (own) => ({
+    "median µs": rounded(percentile(own, 50)),
+    p90: rounded(percentile(own, 90)),
+    p99: rounded(percentile(own, 99)),
+    "÷ Rust": rounded(percentile(own, 50) / percentile(times.Rust, 50)),
+    "÷ Node": rounded(percentile(own, 50) / percentile(times.Node, 50)),
+  })),
+);
+
+async function byClass(title) {
+  const megabyte = "one line of a text that is forty long ..\\n".repeat(25_000);
+  const classes = readFileSync(inCheckout("warden-cli/benches/classes.json"), "utf8").replace("%MEGABYTE%", megabyte);
+  const medians = {};
+  for (const [name, request] of Object.entries(JSON.parse(classes))) {
+    medians[name] = mapValues(await race(Array(ROUNDS).fill(request), 7), (own) => Math.round(percentile(own, 50)));
+  }
+  console.log(`${title}, median µs`);
+  console.table(medians);
+}
+
+sandbox.run(`FILES=${options.files}\n${STATES.large}`);
+await byClass(`${options.files} files`);
+sandbox.write("shop", { ".warden/policy.yml": "presets: [protected]\ncustom: [{id: publish, command: npm publish}]" });
+sandbox.run("git add .warden && git commit -qm policy .warden && git push -q origin HEAD HEAD:main");
+await byClass(`${options.files} files and a reviewed policy`);
+
+runners.forEach((runner) => runner.stop?.());
+sandbox.remove();

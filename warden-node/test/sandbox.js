@@ -11,7 +11,7 @@ import { parse } from "smol-toml";
 export const FIXTURES = fileURLToPath(new URL("../../fixtures", import.meta.url));
 export const WARDEN = fileURLToPath(new URL("../dist/warden", import.meta.url));
 
-const STATES = parse(readFileSync(join(FIXTURES, "states.toml"), "utf8"));
+export const STATES = parse(readFileSync(join(FIXTURES, "states.toml"), "utf8"));
 
 /** A folder with the repository `shop`, its remote `origin.git`, and a `home`. */
 export class Sandbox {

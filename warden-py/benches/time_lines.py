@@ -1,23 +1,23 @@
 """The Python side of `warden-node/benches/bindings.js`.
 
-For each JSON list of shell lines on stdin, prints a list of the microseconds that each took to judge.
+For each JSON list of requests on stdin, prints a list of the microseconds that each took to judge.
 """
 
 import json
-import os
 import sys
 from time import perf_counter
+from typing import Any
 
 from warden import Guard
 
 
-def microseconds(guard: Guard, line: str, cwd: str) -> float:
+def microseconds(guard: Guard, request: dict[str, Any]) -> float:
     start = perf_counter()
-    guard.judge(command=line, cwd=cwd)
+    guard.judge(**request)
     return (perf_counter() - start) * 1e6
 
 
 if __name__ == "__main__":
-    guard, cwd = Guard(), os.getcwd()
+    guard = Guard()
     for batch in sys.stdin:
-        print(json.dumps([microseconds(guard, line, cwd) for line in json.loads(batch)]), flush=True)
+        print(json.dumps([microseconds(guard, request) for request in json.loads(batch)]), flush=True)

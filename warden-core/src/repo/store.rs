@@ -3,7 +3,7 @@
 //! gix's own store lists and checks all of these before it finds its first object, which costs more than judging a
 //! line, and it would wait for ever on a FIFO. This one opens a pack only when the search gets to it.
 
-use std::cell::{OnceCell, RefCell};
+use std::cell::OnceCell;
 use std::cmp::Reverse;
 use std::collections::BTreeSet;
 use std::fs;
@@ -19,7 +19,6 @@ use crate::disk;
 pub struct Store {
     own: Folder,
     borrowed: OnceCell<Vec<Folder>>,
-    inflate: OnceCell<RefCell<gix_zlib::Inflate>>,
 }
 
 struct Folder {
@@ -35,7 +34,7 @@ enum Place<'s> {
 
 impl Store {
     pub fn at(folder: PathBuf, hash: Kind) -> Store {
-        Store { own: Folder::at(folder, hash), borrowed: OnceCell::new(), inflate: OnceCell::new() }
+        Store { own: Folder::at(folder, hash), borrowed: OnceCell::new() }
     }
 
     pub fn has(&self, id: &oid) -> bool {
@@ -112,10 +111,9 @@ impl gix_object::Find for Store {
         match self.place(id) {
             None => Ok(None),
             Some(Place::Loose(folder)) => folder.loose.try_find(id, buffer),
-            Some(Place::Packed(pack, at)) => {
-                let inflate = &mut self.inflate.get_or_init(Default::default).borrow_mut();
-                pack.get_object_by_index(at, buffer, inflate, &mut cache::Never).map(|found| Some(found.0))
-            }
+            Some(Place::Packed(pack, at)) => pack
+                .get_object_by_index(at, buffer, &mut Default::default(), &mut cache::Never)
+                .map(|found| Some(found.0)),
         }
     }
 }

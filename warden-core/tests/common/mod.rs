@@ -16,6 +16,11 @@ pub fn fixtures() -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join("../fixtures")
 }
 
+/// Scripts by name.
+pub fn states() -> BTreeMap<String, String> {
+    toml::from_str(&fs::read_to_string(fixtures().join("states.toml")).unwrap()).unwrap()
+}
+
 /// Texts by path.
 pub type Files = BTreeMap<String, String>;
 
@@ -39,8 +44,7 @@ impl Sandbox {
 
     /// With these files on origin's default branch.
     pub fn with_reviewed(reviewed: &Files, steps: &[impl AsRef<str>]) -> Sandbox {
-        let states: BTreeMap<String, String> =
-            toml::from_str(&fs::read_to_string(fixtures().join("states.toml")).unwrap()).unwrap();
+        let states = states();
         let sandbox = Sandbox::empty();
         sandbox.run(&states["base"]);
         if !reviewed.is_empty() {

@@ -1,0 +1,51 @@
+//! Lists the code that a hook call runs, which `build.rs` has the linker put side by side. Needs valgrind.
+
+use std::cmp::Reverse;
+use std::collections::{BTreeMap, BTreeSet};
+
+use crate::race::{WARDEN, classes, event, run, with_policy};
+use crate::{Options, lines};
+
+const COMMAND: &str = "CARGO_PROFILE_BENCH_STRIP=false cargo bench --bench hook -- trace";
+const SAMPLES: usize = 60;
+
+pub fn write(options: &Options) {
+    let sandbox = with_policy(5, &["feature", "packed", "unpushed", "dirty"]);
+    // Each line is `archive:member:address kind name`.
+    let listing = sandbox.run("nm --print-file-name --defined-only $(cc -print-file-name=libc.a) 2>/dev/null");
+    let members: BTreeMap<_, _> =
+        listing.lines().filter_map(|line| line.rsplit(' ').next().zip(line.split(':').nth(1))).collect();
+    let mut counts = BTreeMap::<String, usize>::new();
+    for request in lines::sample(&options.corpus, SAMPLES).into_iter().chain(classes().into_values()) {
+        let traced = format!("valgrind --tool=callgrind --demangle=no --callgrind-out-file=../trace {} hook", *WARDEN);
+        run(&sandbox, &traced, &event(&sandbox, &request));
+        let trace = std::fs::read_to_string(sandbox.root.join("trace")).unwrap();
+        let functions = trace.lines().filter(|line| line.starts_with("fn=") || line.starts_with("cfn="));
+        let names = functions.filter_map(|line| line.split([' ', '\'']).nth(1));
+        let patterns: BTreeSet<_> = names.flat_map(|name| patterns(name, &members)).collect();
+        patterns.into_iter().for_each(|pattern| *counts.entry(pattern).or_default() += 1);
+    }
+    assert!(
+        counts.keys().any(|pattern| pattern.contains("warden_core")),
+        "the program has no symbols: run `{COMMAND}`"
+    );
+    let mut patterns: Vec<_> = counts.keys().cloned().collect();
+    // Coarse steps keep the list much the same from one trace to the next.
+    patterns.sort_by_key(|pattern| Reverse(counts[pattern].ilog2()));
+    let list = format!("# Written by `{COMMAND}`.\n{}\n", patterns.join("\n"));
+    std::fs::write(concat!(env!("CARGO_MANIFEST_DIR"), "/hot-code.txt"), list).unwrap();
+}
+
+/// What finds a function again in another build, and on another processor.
+fn patterns(name: &str, members: &BTreeMap<&str, &str>) -> Vec<String> {
+    match (name.rsplit_once("17h").filter(|_| name.starts_with("_ZN")), members.get(name)) {
+        (Some((path, _hash)), _) => vec![format!("{path}17h*")],
+        (_, Some(member)) if let Some((function, _)) = member.split_once("-avx") => {
+            ["avx", "evex"].map(|variant| format!("{function}-{variant}*.o")).into()
+        }
+        (_, Some(member)) => vec![(*member).into()],
+        // The standard library's names hold hashes that change only with the compiler.
+        _ if name.starts_with("_R") => vec![name.into()],
+        _ => Vec::new(),
+    }
+}
