@@ -13,7 +13,8 @@ use serde_json::{Value, json};
 use warden_core::Guard;
 
 pub fn fixtures() -> PathBuf {
-    Path::new(env!("CARGO_MANIFEST_DIR")).join("../fixtures")
+    let folders = Path::new(env!("CARGO_MANIFEST_DIR")).ancestors();
+    folders.map(|folder| folder.join("fixtures")).find(|folder| folder.is_dir()).unwrap()
 }
 
 /// Texts by path.

@@ -1,0 +1,53 @@
+"""Fills corpus/ with the lines, events and policies of the fixtures and the docs."""
+
+import json
+import re
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+import tomllib
+
+HERE = Path(__file__).resolve().parent
+ROOT = HERE.parent.parent
+# In the order that targets/policy.rs has them.
+FORMATS = [
+    ".warden/policy.yml",
+    ".warden/check.yml",
+    ".opencode/guardrails.json",
+    "docs/agents/cadre-charter.md",
+    ".repowarden.conf",
+    ".config/warden/policy.yml",
+    ".cadre/guards.json",
+]
+
+
+def seeds_of(group: dict[str, Any]) -> Iterator[tuple[str, str]]:
+    lists = [group.get("allow", []), *group.get("ask", {}).values(), *group.get("deny", {}).values()]
+    for call in (call for calls in lists for call in calls):
+        if isinstance(call, str):
+            yield "line", call
+            yield from (("options", command.strip()) for command in re.split(r"[;&|\n]+", call))
+        else:
+            yield "event", json.dumps(call)
+    for place in ("reviewed", "local", "home"):
+        for name, text in group.get(place, {}).items():
+            if name in FORMATS:
+                yield "policy", chr(FORMATS.index(name)) + text
+
+
+def seeds() -> Iterator[tuple[str, str]]:
+    for file in ROOT.glob("fixtures/cases/*.toml"):
+        for group in tomllib.loads(file.read_text())["group"]:
+            yield from seeds_of(group)
+    for file in ROOT.glob("fixtures/events/*.json"):
+        yield "event", json.dumps(json.loads(file.read_text()) | {"cwd": "."})
+    for file in ROOT.glob("docs/*.md"):
+        for text in re.findall(r"```yaml\n(.*?)```", file.read_text(), re.DOTALL):
+            yield from (("policy", chr(number) + text) for number in (0, 1, 5))
+
+
+for number, (target, text) in enumerate(sorted(set(seeds()))):
+    folder = HERE / "corpus" / target
+    folder.mkdir(parents=True, exist_ok=True)
+    (folder / f"seed-{number}").write_text(text)
