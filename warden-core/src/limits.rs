@@ -6,15 +6,19 @@ pub const EVENT_BYTES: usize = 32 << 20;
 pub const LINE_BYTES: usize = 4 << 20;
 /// Bytes of text parsed or built for one line, nested scripts and loops included.
 pub const TEXT_BYTES: usize = 64 << 20;
+/// Bytes of files, folders, lists and paths that the commands of one call look through.
+pub const LOOKUP_BYTES: usize = 512 << 20;
 /// Bytes read from a script, a settings file or a policy.
 pub const FILE_BYTES: u64 = 1 << 20;
 /// Levels of nested syntax, and of scripts, functions and wrappers that run one another.
 pub const DEPTH: usize = 64;
 /// Commands walked for one line.
 pub const COMMANDS: usize = 50_000;
-/// Words that one pattern or brace expansion may stand for. Past this its value is unknown.
+/// Steps of the parser on one text. A word takes about one, and a command five.
+pub const PARSER_STEPS: usize = 1_000_000;
+/// Words that one pattern or brace expansion may stand for.
 pub const EXPANSION: usize = 100_000;
-/// Items of a loop that are walked one by one. A longer loop is walked once, for all its items.
+/// Numbers and file names for which a loop is walked one by one. For more it is walked once, for all of them.
 pub const UNROLLED_ITEMS: usize = 32;
 /// Changes to one checkout that build on one another within a line.
 pub const CHECKOUT_CHANGES: usize = 1_000;

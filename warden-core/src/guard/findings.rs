@@ -168,6 +168,7 @@ impl<'c> Judge<'c> {
         };
         policy
             .custom()
+            .take_while(|_| step.world.affords(16))
             .filter(|(rule, _)| rules::custom::fires(&rule.matcher, step, policy))
             .filter_map(draft)
             .collect()

@@ -222,7 +222,8 @@ impl Call<'_> {
 
     /// The text of the files that `words` name, or of stdin if there are none.
     pub fn input(&mut self, words: &[Arg]) -> String {
-        let stdin = || self.stdin.map_or_else(hidden::unknown, Into::into);
+        let stdin =
+            || self.stdin.filter(|text| self.world.affords(8 * text.len())).map_or_else(hidden::unknown, Into::into);
         if words.is_empty() {
             return stdin();
         }

@@ -143,6 +143,9 @@ pub fn tee(call: &mut Call) {
     let options = Options::parse(&call.words, 1, "a|append", Style::Gnu);
     let text = call.input(&[]);
     for name in options.operands.iter().flat_map(|word| call.spread(word)).collect::<Vec<_>>() {
+        if !call.world.affords(8 * text.len()) {
+            break;
+        }
         let path = call.resolve(&name);
         if options.has("append") { call.append(&path, &text) } else { call.replace(&path, &text) }
     }

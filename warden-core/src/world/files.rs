@@ -78,6 +78,12 @@ impl World {
     pub fn resolve(&self, cwd: &Path, path: impl AsRef<Path>) -> PathBuf {
         // These links lead to this process's own descriptors, not to those of the judged line.
         let own = |path: &Path| path.starts_with("/dev") || path.starts_with("/proc");
+        // Each folder on the way is looked up by its whole path.
+        let length = cwd.as_os_str().len() + path.as_ref().as_os_str().len();
+        let folders = || cwd.components().count() + path.as_ref().components().count();
+        if length > 256 && !self.affords(length.saturating_mul(8 * folders())) {
+            return hidden::unknown().into();
+        }
         disk::resolve(cwd, path.as_ref(), &|path| match self.node(path) {
             Node::Link(target) => Some(target),
             Node::OnDisk(source) if !own(&source) => fs::read_link(source).ok(),
@@ -99,20 +105,29 @@ impl World {
     /// The text of a file, as a mark if it is on disk.
     pub fn text(&self, path: &Path) -> String {
         match self.node(path) {
-            Node::File(text) => text.to_string(),
+            Node::File(text) if self.affords(8 * text.len()) => text.to_string(),
             Node::OnDisk(path) => self.hide(Hidden::File { path, whole: true }).into(),
             _ => hidden::unknown(),
         }
     }
 
     pub fn children(&self, folder: &Path) -> BTreeSet<OsString> {
+        if !self.affords(512) {
+            return BTreeSet::new();
+        }
         let on_disk = self.source(folder).and_then(|source| fs::read_dir(source).ok());
         let mut names: BTreeSet<_> = on_disk.into_iter().flatten().flatten().map(|entry| entry.file_name()).collect();
+        self.affords(256 * (names.len() + self.changed_below(folder).count()));
         for (path, node) in self.changed_below(folder).filter(|(path, _)| path.parent() == Some(folder)) {
             let name = path.file_name().unwrap_or_default();
             let _ = if matches!(node, Node::Gone) { names.remove(name) } else { names.insert(name.into()) };
         }
         names
+    }
+
+    /// How many paths the line has changed.
+    pub fn changes(&self) -> usize {
+        self.files.size()
     }
 
     fn changed_below<'a>(&'a self, folder: &'a Path) -> impl Iterator<Item = (&'a PathBuf, &'a Node)> {
@@ -173,7 +188,7 @@ impl World {
         let inside = self
             .changed_below(from)
             .filter_map(|(path, node)| Some((to.join(path.strip_prefix(from).ok()?), node.clone())));
-        let inside: Vec<_> = inside.collect();
+        let inside: Vec<_> = inside.take_while(|(path, _)| self.affords(2048 + path.as_os_str().len())).collect();
         if !self.is_folder(to) {
             self.put(to, self.node(from));
         }

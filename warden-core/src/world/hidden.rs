@@ -78,6 +78,7 @@ impl World {
     }
 
     pub fn all_behind<'a>(&'a self, text: &'a str) -> impl Iterator<Item = Hidden> + 'a {
+        let text = if text.is_ascii() { "" } else { text };
         text.chars().filter(|c| is_mark(*c)).filter_map(|mark| self.behind(mark))
     }
 
@@ -95,7 +96,8 @@ impl World {
             _ => None,
         };
         text.chars().fold(String::new(), |mut all, c| {
-            match (is_mark(c) && all.len() < crate::limits::LINE_BYTES).then(|| read(c)).flatten() {
+            let text = (is_mark(c) && self.affords(64)).then(|| read(c)).flatten();
+            match text.filter(|text| self.affords(8 * text.len())) {
                 Some(text) => all.push_str(&text),
                 None => all.push(c),
             }
@@ -106,14 +108,18 @@ impl World {
     /// Each value that `text` takes when the first list in it is worked out.
     pub fn values(&self, text: &str) -> Vec<String> {
         let listed = text.chars().find_map(|mark| match self.behind(mark)? {
-            Hidden::Lines { list, .. } => Some((mark, list(self)?)),
-            Hidden::File { path, whole: true } => Some((
+            Hidden::Lines { list, .. } => Some((mark, self.listed(&*list)?)),
+            Hidden::File { path, whole: true } if self.affords(1024) => Some((
                 mark,
                 crate::disk::read_text(&path)?.lines().filter(|line| !line.is_empty()).map(Into::into).collect(),
             )),
             _ => None,
         });
-        match listed {
+        let is_affordable = |(mark, lines): &(char, Vec<String>)| {
+            let uses = text.matches(*mark).count();
+            lines.iter().all(|line| self.affords(512 + text.len() + uses * line.len()))
+        };
+        match listed.filter(is_affordable) {
             Some((mark, lines)) => lines.iter().map(|line| text.replace(mark, line)).collect(),
             None => vec![text.into()],
         }
@@ -121,6 +127,9 @@ impl World {
 
     /// What an unknown program may print when it is fed `input`: anything, but it may pass on a download or a secret.
     pub fn derived_from(&self, input: &str) -> String {
+        if is_known(input) {
+            return unknown();
+        }
         let derived = |mark| match self.behind(mark)? {
             Hidden::File { path, whole } => {
                 Some(if whole { self.hide(Hidden::File { path, whole: false }) } else { mark })

@@ -2,6 +2,7 @@
 //!
 //! A [`World`] is cheap to copy, so a branch of a line, or an effect, can hold the world of its own moment.
 
+mod allowance;
 mod checkout;
 mod commit;
 mod conventions;
@@ -44,6 +45,7 @@ struct Machine {
     repos: RefCell<BTreeMap<PathBuf, Option<Rc<Repo>>>>,
     hidden: RefCell<Vec<hidden::Hidden>>,
     care: Cell<Care>,
+    allowance: allowance::Allowance,
 }
 
 /// Whether a git command will succeed can take a scan to find out, and matters only if something is destroyed later.
@@ -78,6 +80,7 @@ impl World {
             repos: RefCell::default(),
             hidden: RefCell::default(),
             care: Cell::new(Care::Trusting),
+            allowance: Default::default(),
         };
         World {
             machine: Rc::new(machine),
@@ -198,8 +201,9 @@ impl World {
         self.machine.care.replace(Care::Checking) == Care::Regretted
     }
 
-    /// What could not be read in the repositories that were opened.
+    /// What could not be read in the repositories that were opened, or within the allowance.
     pub fn faults(&self) -> Vec<String> {
-        self.machine.repos.borrow().values().flatten().filter_map(|repo| repo.fault()).collect()
+        let repos = self.machine.repos.borrow();
+        repos.values().flatten().filter_map(|repo| repo.fault()).chain(self.machine.allowance.fault()).collect()
     }
 }
