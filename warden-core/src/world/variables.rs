@@ -2,19 +2,22 @@
 
 use std::rc::Rc;
 
-use rpds::RedBlackTreeMap as Map;
+use rpds::{List, RedBlackTreeMap as Map};
 
 use super::hidden;
 
+/// A child shell and the join of two branches cost nothing for the variables that they leave alone.
 #[derive(Clone, Default)]
-pub struct Variables(Map<Rc<str>, Variable>);
-
-#[derive(Clone, Default, PartialEq)]
-struct Variable {
-    /// One value, or an array's elements. `None` if the line has only exported the name.
-    values: Option<Rc<[String]>>,
-    exported: bool,
+pub struct Variables {
+    own: Map<Rc<str>, Values>,
+    /// `None` if the line has only exported the name.
+    exported: Map<Rc<str>, Option<Values>>,
+    /// Each name that was changed, the latest first.
+    changed: List<Rc<str>>,
 }
+
+/// One value, or an array's elements.
+type Values = Rc<[String]>;
 
 impl Variables {
     /// Marks the git commands that a verb runs. No shell can set a name with a blank in it.
@@ -29,33 +32,40 @@ impl Variables {
     pub fn is_in_verb(&self) -> bool {
         self.is_git_of_verb() || self.get(Variables::CHECK_OF_VERB).is_some()
     }
+
     pub fn get(&self, name: &str) -> Option<&[String]> {
-        self.0.get(name)?.values.as_deref()
+        self.own.get(name).or_else(|| self.exported.get(name)?.as_ref()).map(|values| &**values)
     }
 
     /// A variable that the line has put in a program's environment.
     pub fn exported(&self, name: &str) -> Option<&str> {
-        self.0.get(name).filter(|variable| variable.exported)?.values.as_ref()?.first().map(String::as_str)
+        self.exported.get(name)?.as_ref()?.first().map(String::as_str)
     }
 
     /// The names that the line has set, and that a program would see.
     pub fn passed_on<'v>(&'v self, environment: &'v crate::Environment) -> impl Iterator<Item = &'v str> {
-        let is_seen = |entry: &(&Rc<str>, &Variable)| entry.1.exported || environment.get(entry.0).is_some();
-        self.0
-            .iter()
-            .filter(is_seen)
-            .map(|entry| &**entry.0)
-            .filter(|name| !name.contains(' ') && !name.ends_with("PWD"))
+        let overridden = environment.all().map(|entry| entry.0).filter(|name| self.own.contains_key(*name));
+        let names = self.exported.keys().map(|name| &**name).chain(overridden);
+        names.filter(|name| !name.contains(' ') && !name.ends_with("PWD"))
     }
 
     /// No values at all unset the variable.
     pub fn set(&mut self, name: &str, values: impl IntoIterator<Item = String>) {
-        let exported = self.0.get(name).is_some_and(|variable| variable.exported);
-        self.0.insert_mut(name.into(), Variable { values: Some(values.into_iter().collect()), exported });
+        let (name, values) = (Rc::<str>::from(name), values.into_iter().collect());
+        self.changed.push_front_mut(name.clone());
+        if self.exported.contains_key(&name) {
+            self.exported.insert_mut(name, Some(values));
+        } else {
+            self.own.insert_mut(name, values);
+        }
     }
 
     pub fn export(&mut self, name: &str) {
-        self.0.insert_mut(name.into(), Variable { exported: true, ..self.0.get(name).cloned().unwrap_or_default() });
+        if !self.exported.contains_key(name) {
+            self.changed.push_front_mut(name.into());
+            self.exported.insert_mut(name.into(), self.own.get(name).cloned());
+            self.own.remove_mut(name);
+        }
     }
 
     pub fn set_exported(&mut self, name: &str, value: &str) {
@@ -65,28 +75,50 @@ impl Variables {
 
     /// Gives `name` back the value that it has in `earlier`.
     pub fn restore(&mut self, name: &str, earlier: &Variables) {
-        match earlier.0.get(name) {
-            Some(variable) => self.0.insert_mut(name.into(), variable.clone()),
-            None => _ = self.0.remove_mut(name),
+        self.changed.push_front_mut(name.into());
+        self.own.remove_mut(name);
+        self.exported.remove_mut(name);
+        if let Some(values) = earlier.own.get(name) {
+            self.own.insert_mut(name.into(), values.clone());
+        } else if let Some(values) = earlier.exported.get(name) {
+            self.exported.insert_mut(name.into(), values.clone());
         }
     }
 
     /// What a child process starts with.
     pub fn inherited(&self) -> Variables {
-        Variables(self.0.iter().filter(|entry| entry.1.exported).map(|(name, v)| (name.clone(), v.clone())).collect())
+        Variables { own: Map::new(), ..self.clone() }
     }
 
-    /// Makes unknown each variable that has another value in `other`, a branch that may have run instead.
-    pub fn blur(&mut self, other: &Variables) {
-        if self.0.ptr_eq(&other.0) {
-            return;
-        }
-        for (name, theirs) in &other.0 {
-            match self.0.get(name) {
-                None => self.0.insert_mut(name.clone(), theirs.clone()),
-                Some(ours) if ours.values != theirs.values => self.set(name, [hidden::unknown()]),
-                Some(_) => {}
+    /// Makes unknown each variable that has another value in one of `others`, branches that may have run instead.
+    pub fn blur<'o>(&mut self, others: impl IntoIterator<Item = &'o Variables>) {
+        let chosen = self.clone();
+        for other in others {
+            for name in chosen.changed_apart(other).filter(|name| other.has(name)) {
+                if !self.has(name) {
+                    self.restore(name, other);
+                } else if self.get(name) != other.get(name) {
+                    self.set(name, [hidden::unknown()]);
+                }
             }
         }
+    }
+
+    /// Whether a variable that had a value in `earlier` has another now.
+    pub fn has_changed_since(&self, earlier: &Variables) -> bool {
+        self.changed_apart(earlier).any(|name| earlier.get(name).is_some_and(|old| self.get(name) != Some(old)))
+    }
+
+    fn has(&self, name: &str) -> bool {
+        self.own.contains_key(name) || self.exported.contains_key(name)
+    }
+
+    /// The names that either has changed since they were one.
+    fn changed_apart<'v>(&'v self, other: &'v Variables) -> impl Iterator<Item = &'v Rc<str>> {
+        let shortest = self.changed.len().min(other.changed.len());
+        let level = |list: &'v List<Rc<str>>| list.iter().skip(list.len() - shortest);
+        let pairs = level(&self.changed).zip(level(&other.changed));
+        let shared = shortest - pairs.take_while(|(ours, theirs)| !std::ptr::eq(*ours, *theirs)).count();
+        [self, other].into_iter().flat_map(move |side| side.changed.iter().take(side.changed.len() - shared))
     }
 }
