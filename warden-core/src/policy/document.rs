@@ -3,7 +3,7 @@
 //! A reader walks this tree, where serde would stop at the first mistake. So all mistakes are reported, and what is
 //! right in a file still guards.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::rc::Rc;
 
 use jsonc_parser::ast;
@@ -14,6 +14,8 @@ use crate::limits;
 
 /// Nodes in a document, with each alias counted as a copy.
 const NODES: usize = 200_000;
+/// A text counts as one more node for each so many bytes.
+const NODE_BYTES: usize = 64;
 
 #[derive(Clone, Default)]
 pub struct Node {
@@ -88,9 +90,11 @@ impl Open {
         let mut entries: Vec<_> = Vec::with_capacity(items.len() / 2);
         entries.extend(std::iter::from_fn(|| items.next().zip(items.next())));
         let merged: Vec<(Node, Node)> = entries.extract_if(.., |entry| entry.0.text() == Some("<<")).collect();
-        for entry in merged.iter().flat_map(|(_, maps)| maps.items()).flat_map(|map| map.entries().unwrap_or_default())
-        {
-            entries.extend((!entries.iter().any(|own| own.0.text() == entry.0.text())).then(|| entry.clone()));
+        if !merged.is_empty() {
+            let mut keys: BTreeSet<_> = entries.iter().map(|own| own.0.text().map(String::from)).collect();
+            let maps = merged.iter().flat_map(|(_, maps)| maps.items());
+            let offered = maps.flat_map(|map| map.entries().unwrap_or_default());
+            entries.extend(offered.filter(|entry| keys.insert(entry.0.text().map(String::from))).cloned());
         }
         Node { line: self.line, value: Value::Map(entries.into()) }
     }
@@ -130,7 +134,11 @@ pub fn yaml(text: &str) -> Document {
             Event::Scalar(text, ScalarStyle::Plain, anchor, _) if ["", "~", "null"].contains(&text.as_ref()) => {
                 (Node { line, value: Value::Nothing }, anchor, count)
             }
-            Event::Scalar(text, _, anchor, _) => (Node { line, value: Value::Text(text.into()) }, anchor, count),
+            Event::Scalar(text, _, anchor, _) => {
+                let start = count;
+                count += text.len() / NODE_BYTES;
+                (Node { line, value: Value::Text(text.into()) }, anchor, start)
+            }
             Event::Alias(anchor) => {
                 let (node, size) = anchors.get(&anchor).cloned().unwrap_or_default();
                 count += size;

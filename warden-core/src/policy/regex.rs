@@ -5,6 +5,8 @@ use std::cell::OnceCell;
 use fancy_regex::{Expr, RegexBuilder};
 
 const BACKTRACKING_STEPS: usize = 1_000_000;
+/// One step of a lookahead may read the whole line, so a long line gets fewer.
+const STEPS_TIMES_BYTES: u64 = 4_000_000_000;
 
 #[derive(Clone)]
 pub struct Regex {
@@ -22,8 +24,14 @@ impl Regex {
     }
 
     pub fn compiled(&self) -> Result<&fancy_regex::Regex, String> {
-        let compile = || RegexBuilder::new(&from_ecmascript(&self.source)).backtrack_limit(BACKTRACKING_STEPS).build();
-        self.compiled.get_or_init(|| compile().map_err(|error| error.to_string())).as_ref().map_err(Clone::clone)
+        self.compiled.get_or_init(|| self.compile(BACKTRACKING_STEPS)).as_ref().map_err(Clone::clone)
+    }
+
+    fn compile(&self, steps: usize) -> Result<fancy_regex::Regex, String> {
+        RegexBuilder::new(&from_ecmascript(&self.source))
+            .backtrack_limit(steps)
+            .build()
+            .map_err(|error| error.to_string())
     }
 
     /// Where it first matches. An error if it does not compile, or takes too many steps.
@@ -31,10 +39,10 @@ impl Regex {
         if !self.needs.iter().all(|any| any.iter().any(|text| line.contains(text))) {
             return Ok(None);
         }
-        let found = self
-            .compiled()?
-            .find(line)
-            .map_err(|_| format!("it takes over {BACKTRACKING_STEPS} steps on this line"))?;
+        let steps = (STEPS_TIMES_BYTES / line.len().max(1) as u64).min(BACKTRACKING_STEPS as u64) as usize;
+        let found =
+            if steps < BACKTRACKING_STEPS { self.compile(steps)?.find(line) } else { self.compiled()?.find(line) };
+        let found = found.map_err(|_| format!("it takes over {steps} steps on this line"))?;
         Ok(found.map(|found| [found.start(), found.end()]))
     }
 }

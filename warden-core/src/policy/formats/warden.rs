@@ -1,5 +1,7 @@
 //! warden's own `policy.yml`. The tables of keys here also make the JSON Schema.
 
+use std::collections::BTreeSet;
+
 use super::super::document::{self, Node};
 use super::super::layer::Exception;
 use super::super::presets::PRESETS;
@@ -132,12 +134,14 @@ pub fn read(layer: &mut Layer, text: &str, known: &[Known]) {
         }
     }
     under("rules").for_each(|node| rules(layer, node, known));
+    let mut ids: BTreeSet<String> = known.iter().map(|rule| rule.id.into()).collect();
     for node in under("custom").flat_map(Node::items) {
-        let rule = custom(layer, node, known);
+        let rule = custom(layer, node, &ids);
+        ids.extend(rule.iter().map(|rule| rule.id.clone()));
         layer.custom.extend(rule);
     }
     for node in under("exceptions").flat_map(Node::items) {
-        let exception = exception(layer, node, known);
+        let exception = exception(layer, node, known, &ids);
         layer.exceptions.extend(exception);
     }
     for node in under("wrappers").flat_map(Node::items) {
@@ -202,14 +206,14 @@ fn list(layer: &mut Layer, node: &Node, key: &str) -> Vec<String> {
     node.get(key).map(|list| layer.texts(list, key)).unwrap_or_default()
 }
 
-fn custom(layer: &mut Layer, node: &Node, known: &[Known]) -> Option<Custom> {
+fn custom(layer: &mut Layer, node: &Node, ids: &BTreeSet<String>) -> Option<Custom> {
     fields(layer, node, "a custom rule", CUSTOM);
     node.entries()?;
     let id = optional_text(layer, node, "id").unwrap_or_else(|| {
         layer.mistake(node.line, "this custom rule has no `id`; give it one");
         format!("line-{}", node.line)
     });
-    if known.iter().any(|rule| rule.id == id) || layer.custom.iter().any(|rule| rule.id == id) {
+    if ids.contains(&id) {
         layer.mistake(node.line, format!("there is already a rule `{id}`; choose another id"));
     }
     let mut given = MATCHERS.into_iter().filter(|key| node.get(key).is_some());
@@ -254,7 +258,7 @@ pub fn bad_regex(cause: &str) -> String {
     )
 }
 
-fn exception(layer: &mut Layer, node: &Node, known: &[Known]) -> Option<Exception> {
+fn exception(layer: &mut Layer, node: &Node, known: &[Known], ids: &BTreeSet<String>) -> Option<Exception> {
     fields(layer, node, "an exception", EXCEPTION);
     let (paths, branches) = (list(layer, node, "paths"), list(layer, node, "branches"));
     let Some(rule) = node.get("rule").filter(|_| !paths.is_empty() || !branches.is_empty()) else {
@@ -264,9 +268,13 @@ fn exception(layer: &mut Layer, node: &Node, known: &[Known]) -> Option<Exceptio
         );
         return None;
     };
-    let ids: Vec<String> =
-        known.iter().map(|rule| rule.id.into()).chain(layer.custom.iter().map(|rule| rule.id.clone())).collect();
-    let rule = layer.one_of(rule, "rule", &ids, String::as_str)?.clone();
+    let exact = rule.text().and_then(|id| ids.get(id)).cloned();
+    let rule = exact.or_else(|| {
+        // Comparing each mistake with every rule would be quadratic.
+        let custom = layer.custom.iter().take(100).map(|rule| rule.id.clone());
+        let likely: Vec<String> = known.iter().map(|rule| rule.id.into()).chain(custom).collect();
+        layer.one_of(rule, "rule", &likely, String::as_str).cloned()
+    })?;
     Some(Exception { rule, paths: paths.into_iter().map(PathPattern).collect(), branches })
 }
 
