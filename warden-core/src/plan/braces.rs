@@ -2,28 +2,35 @@
 
 use super::expand::{Origin, Piece};
 use crate::limits;
+use crate::world::hidden;
 
 type Letter = (char, Origin);
 
-/// The words that `pieces` stand for. `None` if they are too many to list.
-pub fn expand(pieces: Vec<Piece>) -> Option<Vec<Vec<Piece>>> {
-    let is_candidate = |piece: &Piece| piece.origin == Origin::Bare && piece.text.contains('{');
-    if !pieces.iter().any(is_candidate) {
-        return Some(vec![pieces]);
-    }
+pub fn are_in(pieces: &[Piece]) -> bool {
+    pieces.iter().any(|piece| piece.origin == Origin::Bare && piece.text.contains('{'))
+}
+
+/// The words that `pieces` stand for, with each letter that is built counted in `work`. `None` if they are too many.
+pub fn expand(pieces: &[Piece], work: &mut usize) -> Option<Vec<Vec<Piece>>> {
+    // Numbers hide no command, so too many of them may be left unknown.
+    [true, false].into_iter().find_map(|counts| words(pieces, counts, work))
+}
+
+fn words(pieces: &[Piece], counts: bool, work: &mut usize) -> Option<Vec<Vec<Piece>>> {
     // An empty piece still counts, as in `''{a,b}`, so each gets a stand-in letter.
     let letters = pieces
         .iter()
         .flat_map(|piece| piece.text.chars().chain(piece.text.is_empty().then_some('\0')).map(|c| (c, piece.origin)));
-    let (mut pending, mut done, mut work) = (vec![letters.collect::<Vec<_>>()], Vec::new(), 0);
+    let (mut pending, mut done, start) = (vec![letters.collect::<Vec<_>>()], Vec::new(), *work);
     while let Some(word) = pending.pop() {
-        let Some((open, close, choices)) = first_group(&word)? else {
+        let Some((open, close, choices)) = first_group(&word, counts)? else {
             let runs = word.chunk_by(|one, next| one.1 == next.1).filter_map(|run| Some((run, run.first()?.1)));
             done.push(runs.map(|(run, origin)| Piece { text: text(run).replace('\0', ""), origin }).collect());
             continue;
         };
-        work += word.len() * choices.len();
-        if work > limits::LINE_BYTES || done.len() + pending.len() + choices.len() > limits::EXPANSION {
+        let kept = word.len() - (close - open);
+        *work += word.len() + choices.iter().map(|choice| kept + choice.len()).sum::<usize>();
+        if *work - start > limits::LINE_BYTES || done.len() + pending.len() + choices.len() > limits::EXPANSION {
             return None;
         }
         let (before, after) = (word.get(..open)?, word.get(close + 1..)?);
@@ -39,7 +46,7 @@ fn text(letters: &[Letter]) -> String {
 type Group = (usize, usize, Vec<Vec<Letter>>);
 
 /// The leftmost braces that expand, and what they stand for. The outer `None` is for a sequence that is too long.
-fn first_group(word: &[Letter]) -> Option<Option<Group>> {
+fn first_group(word: &[Letter], counts: bool) -> Option<Option<Group>> {
     let mut open: Vec<Vec<usize>> = Vec::new();
     let mut found: Option<Vec<usize>> = None;
     for (at, (c, _)) in word.iter().enumerate().filter(|(_, letter)| letter.1 == Origin::Bare) {
@@ -66,8 +73,12 @@ fn first_group(word: &[Letter]) -> Option<Option<Group>> {
     let mut choices: Vec<Vec<Letter>> = between.map(Into::into).collect();
     if let [only] = choices.as_slice() {
         let items = sequence(&text(only))?;
-        (items.size_hint().0 <= limits::EXPANSION).then_some(())?;
-        choices = items.map(|item| item.chars().map(|c| (c, Origin::Quoted)).collect()).collect();
+        (!counts || items.size_hint().0 <= limits::EXPANSION).then_some(())?;
+        choices = if counts || only.first()?.0.is_alphabetic() {
+            items.map(|item| item.chars().map(|c| (c, Origin::Quoted)).collect()).collect()
+        } else {
+            vec![vec![(hidden::UNKNOWN, Origin::Quoted)]]
+        };
     }
     Some(Some((*cuts.first()?, *cuts.last()?, choices)))
 }
@@ -82,7 +93,11 @@ fn sequence(inside: &str) -> Option<impl Iterator<Item = String> + use<>> {
     let are_letters = letter(from).is_some();
     let (first, last) = if are_letters { letter(from).zip(letter(to))? } else { number(from).zip(number(to))? };
     let width =
-        if [from, to].iter().any(|end| end.len() > 1 && end.starts_with('0')) { from.len().max(to.len()) } else { 0 };
+        if [from, to].iter().map(|end| end.trim_start_matches('-')).any(|end| end.len() > 1 && end.starts_with('0')) {
+            from.len().max(to.len())
+        } else {
+            0
+        };
     let step = i64::from(step).abs().max(1) * if last < first { -1 } else { 1 };
     Some((0..=(last - first) / step).map(move |n| match first + n * step {
         code if are_letters => u8::try_from(code).map(char::from).unwrap_or_default().into(),

@@ -30,9 +30,11 @@ impl Walker<'_> {
             }
             "true" | ":" => return Some(Status::Succeeds),
             "false" => return Some(Status::Fails),
-            "((" | "shopt" | "setopt" | "umask" | "ulimit" | "hash" => {}
+            "((" | "let" => texts().for_each(|sum| self.forget_assigned(sum)),
+            "shopt" | "setopt" | "umask" | "ulimit" | "hash" => {}
             "exit" | "return" | "break" | "continue" => {
                 self.exited |= name.text == "exit";
+                self.continued |= name.text == "continue";
                 return Some(Status::Leaves);
             }
             "cd" | "pushd" => {
@@ -48,13 +50,15 @@ impl Walker<'_> {
             }
             "export" | "declare" | "typeset" | "local" | "readonly" => {
                 let exports = (name.text == "export" && !has_flag('n')) || has_flag('x');
+                let is_global = has_flag('g');
                 for operand in operands() {
                     let (variable, value) =
                         operand.split_once('=').map_or((operand, None), |(name, value)| (name, Some(value)));
                     value.into_iter().for_each(|value| shell.variables.set(variable, [value.into()]));
                     if exports {
                         shell.variables.export(variable);
-                    } else if name.text == "local" {
+                    }
+                    if !["export", "readonly"].contains(&name.text.as_str()) && !is_global {
                         shell.locals.push_front_mut(variable.into());
                     }
                 }
@@ -65,16 +69,21 @@ impl Walker<'_> {
             "set" => self.set(rest),
             "shift" => {
                 let count = operands().next().and_then(|count| count.parse().ok()).unwrap_or(1_usize);
-                let shifted = |all: &[String]| {
-                    all.iter().take(1).chain(all.iter().skip(count.saturating_add(1))).cloned().collect()
-                };
-                shell.arguments = shell.arguments.as_deref().map(shifted);
+                let Some(all) = shell.arguments.clone() else { return Some(Status::Likely) };
+                // An unknown argument may stand for several.
+                if count >= all.len() && all.iter().all(|value| hidden::is_known(value)) {
+                    return Some(Status::Fails);
+                }
+                shell.arguments =
+                    Some(all.iter().take(1).chain(all.iter().skip(count.saturating_add(1))).cloned().collect());
+                self.spend_on(&all);
             }
-            "read" | "mapfile" | "readarray" | "getopts" => self.read(operands().collect()),
+            "read" | "mapfile" | "readarray" => self.read(words),
+            "getopts" => texts().skip(1).take(1).for_each(|name| shell.variables.set(name, [hidden::unknown()])),
             "printf" if texts().next() == Some("-v") => {
-                let (_, text) = self.capture(|walker| {
-                    walker.invoke(site, words.iter().take(1).chain(rest.iter().skip(2)).cloned().collect())
-                });
+                let words = words.iter().take(1).chain(rest.iter().skip(2)).cloned().collect();
+                let text = self.act(site, words, programs::run).stdout.unwrap_or_default();
+                self.spend(0, text.len(), Default::default());
                 self.state.shell.variables.set(texts().nth(1)?, [text]);
             }
             "alias" => operands()
@@ -84,7 +93,7 @@ impl Walker<'_> {
                 operands().next().filter(|text| *text != "-").into_iter().for_each(|text| self.set_trap(site, text))
             }
             "eval" => {
-                let text = texts().collect::<Vec<_>>().join(" ");
+                let text = texts().skip_while(|text| *text == "--").collect::<Vec<_>>().join(" ");
                 let read = self.state.world.with_files_read(&text);
                 return Some(self.evaluate(site, &read, read != text));
             }
@@ -136,23 +145,6 @@ impl Walker<'_> {
         if let Some((first, after)) = rest.split_first() {
             self.state.shell.arguments = Some(self.positional(if first.text == "--" { after } else { rest }, true));
         }
-    }
-
-    /// A loop around `read` is walked once, so a single variable stands for every line.
-    fn read(&mut self, operands: Vec<&str>) {
-        let is_name = |text: &&str| {
-            text.starts_with(|c: char| c.is_alphabetic() || c == '_')
-                && text.chars().all(|c| c.is_alphanumeric() || c == '_')
-        };
-        let names: Vec<_> = operands.into_iter().filter(is_name).collect();
-        let (world, input) = (&self.state.world, self.context.stdin.as_deref().unwrap_or_default());
-        let lines: Vec<String> = input.split(['\n', '\0']).filter(|line| !line.is_empty()).map(Into::into).collect();
-        let value = match lines.as_slice() {
-            _ if names.len() > 1 || lines.is_empty() => world.derived_from(input),
-            [only] => only.clone(),
-            _ => world.hide_lines(true, move |_| Some(lines.clone())).into(),
-        };
-        names.into_iter().chain(["REPLY"]).for_each(|name| self.state.shell.variables.set(name, [value.clone()]));
     }
 
     fn source(&mut self, site: &Site, words: &[Arg]) {

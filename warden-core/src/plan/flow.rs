@@ -1,12 +1,10 @@
 //! Control flow: which state each command runs in, and which state follows it.
 
-use std::rc::Rc;
-
 use super::{Context, State, Walker};
+use crate::pattern;
 use crate::programs::{Arg, Status};
 use crate::shell::{Command, Joint, Kind, Script, Word};
 use crate::world::hidden;
-use crate::{kinds, limits, pattern};
 
 /// How one of several alternatives ends.
 struct End {
@@ -34,6 +32,13 @@ impl Walker<'_> {
         self.within(|context| context.reachable &= taken, work)
     }
 
+    /// Walks what will not run, which leaves the state as it is.
+    pub(super) fn skipped(&mut self, work: impl FnOnce(&mut Self) -> Status) {
+        let state = self.state.clone();
+        self.branch(false, work);
+        (self.state, self.undo) = (state, None);
+    }
+
     /// Takes a command that can fail to have failed. Under `set -e` the rest runs only if it did not.
     pub(super) fn settle(&mut self) {
         if let Some(state) = self.undo.take().filter(|_| !self.state.shell.exits_on_error) {
@@ -46,9 +51,7 @@ impl Walker<'_> {
         for command in script {
             self.settle();
             if status == Status::Leaves {
-                let state = self.state.clone();
-                self.branch(false, |walker| walker.command(command));
-                (self.state, self.undo) = (state, None);
+                self.skipped(|walker| walker.command(command));
             } else {
                 status = self.command(command);
             }
@@ -92,11 +95,7 @@ impl Walker<'_> {
             Kind::If { arms, otherwise } => self.choice(arms, otherwise),
             Kind::Case { subject, arms } => self.case(subject, arms),
             Kind::For { name, items, body } => self.each(name, items.as_deref(), body),
-            Kind::While { condition, body } => {
-                self.script(condition);
-                self.settle();
-                self.iteration(body)
-            }
+            Kind::While { condition, body } => self.repeat(condition, body),
             Kind::Function { name, body } => {
                 self.state.shell.functions.insert_mut(name.clone(), (body.clone(), self.context.text.clone()));
                 Status::Succeeds
@@ -178,8 +177,8 @@ impl Walker<'_> {
         let Some(chosen) = ends.next() else { return Status::Likely };
         self.state = chosen.state;
         self.exited &= chosen.status == Status::Leaves;
-        ends.filter(|end| end.status != Status::Leaves)
-            .for_each(|end| self.state.shell.variables.blur(&end.state.shell.variables));
+        let others = ends.as_slice().iter().filter(|end| end.status != Status::Leaves);
+        self.state.shell.variables.blur(others.map(|end| &end.state.shell.variables));
         if sure || chosen.status == Status::Leaves { chosen.status } else { Status::Likely }
     }
 
@@ -204,6 +203,10 @@ impl Walker<'_> {
         let (mut ends, mut open) = (Vec::new(), true);
         for (patterns, body) in arms {
             let patterns: Vec<_> = patterns.iter().map(|word| self.pattern_of(&word.parts)).collect();
+            let work = patterns.iter().map(|glob| glob.len() + subject.len()).sum();
+            if !self.spend(0, work, Default::default()) {
+                break;
+            }
             let known =
                 hidden::is_known(&subject) && patterns.iter().all(|glob| hidden::is_known(glob) && !glob.contains('('));
             let matches = patterns.iter().any(|glob| glob == "*" || (known && pattern::matches(glob, &subject)));
@@ -216,43 +219,15 @@ impl Walker<'_> {
         self.choose(ends)
     }
 
-    fn each(&mut self, name: &str, items: Option<&[Word]>, body: &Script) -> Status {
-        let mut values = match (items, &self.state.shell.arguments) {
-            (Some(items), _) => self.values_of(items),
-            (None, Some(arguments)) => arguments.iter().skip(1).cloned().collect(),
-            (None, None) => vec![hidden::unknown()],
-        };
-        let is_tiring = self.spent().commands > limits::COMMANDS / 10;
-        if values.len() > if is_tiring { 1 } else { limits::UNROLLED_ITEMS } {
-            let (secret, all) = (values.iter().any(|value| kinds::hints_at_secrets(value)), Rc::new(values));
-            values = vec![self.state.world.hide_lines(secret, move |_| Some(all.to_vec())).into()];
-        }
-        let mut status = Status::Likely;
-        if values.is_empty() {
-            self.state.shell.variables.set(name, [hidden::unknown()]);
-            self.branch(false, |walker| walker.iteration(body));
-        }
-        for value in values {
-            self.state.shell.variables.set(name, [value]);
-            status = self.iteration(body);
-        }
-        status
-    }
-
-    fn iteration(&mut self, body: &Script) -> Status {
-        let exited = self.exited;
-        self.script(body);
-        self.settle();
-        self.exited = exited;
-        Status::Likely
-    }
-
     /// The words' values, with patterns matched against the files.
     pub(super) fn values_of(&mut self, words: &[Word]) -> Vec<String> {
-        let matched = |walker: &Self, field: Arg| match field.glob {
-            Some(glob) => walker.state.world.matches(&walker.state.shell.cwd, &glob, &field.text),
+        self.fields_of(words).into_iter().flat_map(|field| self.matched(field)).collect()
+    }
+
+    pub(super) fn matched(&self, field: Arg) -> Vec<String> {
+        match field.glob {
+            Some(glob) => self.state.world.matches(&self.state.shell.cwd, &glob, &field.text),
             None => vec![field.text],
-        };
-        self.fields_of(words).into_iter().flat_map(|field| matched(self, field)).collect()
+        }
     }
 }

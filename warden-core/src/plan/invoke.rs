@@ -56,13 +56,22 @@ impl Walker<'_> {
     }
 
     fn assign(&mut self, assignment: &Assignment) {
-        let mut values =
-            if assignment.append { self.variable(&assignment.name).unwrap_or_default() } else { Vec::new() };
+        let mut values = match &assignment.value {
+            Assigned::Text(_) if !assignment.append => {
+                self.state.shell.variables.get(&assignment.name).unwrap_or_default().into()
+            }
+            _ if assignment.append => self.variable(&assignment.name).unwrap_or_default(),
+            _ => Vec::new(),
+        };
         match &assignment.value {
-            Assigned::Text(word) => values = vec![values.concat() + &self.text_of(&word.parts)],
+            // Of an array, this is the first element.
+            Assigned::Text(word) => {
+                let kept = values.first().filter(|_| assignment.append).cloned().unwrap_or_default();
+                values.splice(..values.len().min(1), [kept + &self.assigned_text(&word.parts)]);
+            }
             Assigned::Array(words) => values.extend(self.values_of(words)),
         }
-        self.spend(0, values.iter().map(|value| value.len() + 8).sum(), assignment.span);
+        self.spend_on(&values);
         self.state.shell.variables.set(&assignment.name, values);
     }
 
@@ -72,6 +81,11 @@ impl Walker<'_> {
         if let Some(status) = self.builtin(site, &words) {
             return status;
         }
+        // Many commands may scan one input, which is quick if it is plain.
+        let scanned = |text: &str| if text.is_ascii() { text.len() / 64 } else { text.len() / 2 };
+        if !self.state.world.affords(self.context.stdin.as_deref().map_or(0, scanned)) {
+            return Status::Likely;
+        }
         let outcome = self.act(site, words, |call| {
             if call.word(0).starts_with(hidden::DOWNLOAD) {
                 call.effect(Effect::RunDownload);
@@ -79,6 +93,11 @@ impl Walker<'_> {
             programs::run(call);
         });
         let (mut status, is_single) = (outcome.status, outcome.runs.len() == 1 && outcome.runs_count);
+        // No one command can stand for several that are made from the same words.
+        let is_made =
+            |run: &Run| matches!(run, Run::Command { words, .. } if words.iter().all(|word| word.span.is_none()));
+        let offers = self.offers;
+        self.offers &= outcome.runs.len() < 2 || !outcome.runs.iter().all(is_made);
         let before = (!outcome.runs_count).then(|| self.state.clone());
         self.within(
             |context| context.depth += 1,
@@ -96,6 +115,7 @@ impl Walker<'_> {
                 }
             },
         );
+        self.offers = offers;
         if let Some(before) = before {
             self.state = before;
         }
@@ -112,6 +132,7 @@ impl Walker<'_> {
             return Status::Likely;
         }
         let own_span = words.iter().map(|word| word.span).reduce(|all, next| Some(all?.to(next?))).flatten();
+        let words = if *cwd == *self.state.shell.cwd { words } else { self.matched_here(words) };
         let outer = self.state.shell.clone();
         // `command cd` and `builtin cd` move this very shell.
         let is_cd = words.first().is_some_and(|name| name.text == "cd");
@@ -121,6 +142,15 @@ impl Walker<'_> {
             self.state.shell = outer;
         }
         status
+    }
+
+    /// The shell matches patterns before a wrapper moves to another folder.
+    fn matched_here(&self, words: Vec<Arg>) -> Vec<Arg> {
+        let spread = |word: Arg| match word.glob {
+            Some(_) => self.matched(word).into_iter().map(Arg::from).collect(),
+            None => vec![word],
+        };
+        words.into_iter().flat_map(spread).collect()
     }
 
     /// Has `program` read a call, and records the effects that it finds.
@@ -143,7 +173,15 @@ impl Walker<'_> {
         program(&mut call);
         let Call { words, mut outcome, .. } = call;
         let in_file = self.context.text.file.is_some();
-        outcome.effects.retain(|(effect, guessed)| !in_file || !(*guessed || matches!(effect, Effect::Fault(_))));
+        outcome.effects.retain(|(effect, guessed)| {
+            !in_file
+                || match effect {
+                    Effect::Fault(_) => !effect.is_interactive_shell(),
+                    _ => !guessed,
+                }
+        });
+        let is_fault = |effect: &Effect| matches!(effect, Effect::Fault(_)) && !effect.is_interactive_shell();
+        self.spent().faults += usize::from(outcome.effects.iter().any(|effect| is_fault(&effect.0)));
         if outcome.effects.is_empty() {
             return outcome;
         }
@@ -157,7 +195,7 @@ impl Walker<'_> {
                 self.quoted(site)
             },
             span,
-            instead: (!in_file && !self.rehearsing && !self.state.shell.variables.is_in_verb())
+            instead: (!in_file && self.offers && !self.state.shell.variables.is_in_verb())
                 .then(|| self.safer_line(site, &words, &outcome))
                 .flatten(),
             adds_stash: !outcome.saves.is_empty()
@@ -186,9 +224,12 @@ impl Walker<'_> {
     pub(super) fn place(&self, span: Span) -> Span {
         let Some(anchor) = self.context.text.anchor else { return span };
         let (inner, outer) = (span.of(&self.context.text.source), anchor.of(self.line));
+        if outer.len() >= 4096 || !(1..=outer.len()).contains(&inner.len()) {
+            return anchor;
+        }
         let mut found = outer.match_indices(inner).map(|found| anchor.start + found.0);
-        match (outer.len() < 4096 && !inner.is_empty()).then(|| (found.next(), found.next())) {
-            Some((Some(start), None)) => Span { start, end: start + inner.len() },
+        match (found.next(), found.next()) {
+            (Some(start), None) => Span { start, end: start + inner.len() },
             _ => anchor,
         }
     }
@@ -221,7 +262,7 @@ impl Plan {
     pub fn rehearsal(line: &str, cwd: &Path, world: &World, place: Option<&Origin>, wrappers: &[Wrapper]) -> Plan {
         let action = Action::Command(line.into());
         let mut walker = Walker::new(&action, cwd, world, wrappers);
-        walker.rehearsing = true;
+        walker.offers = false;
         if let Some(place) = place {
             (walker.state.shell.cwd, walker.state.shell.variables) = (place.cwd.clone(), place.variables.clone());
         }

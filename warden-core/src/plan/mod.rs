@@ -1,10 +1,14 @@
 //! Walks a request in the order that it would run, and collects its effects.
 
 mod braces;
+mod budget;
 mod builtins;
 mod expand;
 mod flow;
 mod invoke;
+mod loops;
+mod parameters;
+mod read;
 mod redirect;
 mod scripts;
 
@@ -65,16 +69,8 @@ struct Context {
     reachable: bool,
     guessing: bool,
     depth: usize,
-    /// The functions and aliases that are running, innermost first. A function is known by its body too.
-    active: List<(String, Option<*const Command>)>,
-}
-
-/// The work done so far.
-#[derive(Default, Clone, Copy)]
-struct Spent {
-    commands: usize,
-    bytes: usize,
-    exhausted: bool,
+    /// The functions, aliases and script files that are running, innermost first.
+    active: List<scripts::Running>,
 }
 
 struct Walker<'a> {
@@ -88,14 +84,16 @@ struct Walker<'a> {
     /// Where stdout is being collected. `None` is the agent's screen.
     sink: Option<String>,
     steps: Vec<Step>,
-    /// On the line, and in script files. A vast script must not use up what the rest of the line needs.
-    spent: [Spent; 2],
+    /// On the line, and in the script file that it is running.
+    spent: [budget::Spent; 2],
     commands_on_line: usize,
     exited: bool,
+    /// Whether this turn of a loop has met a `continue`.
+    continued: bool,
     /// Whether the last command only exported variables.
     ends_with_export: bool,
-    /// Whether an `instead` is being tried out.
-    rehearsing: bool,
+    /// False where no `instead` is wanted, as while one is being tried out.
+    offers: bool,
 }
 
 pub fn plan(action: &Action, cwd: &Path, world: &World, wrappers: &[Wrapper]) -> Plan {
@@ -142,8 +140,9 @@ impl<'a> Walker<'a> {
             spent: Default::default(),
             commands_on_line: 0,
             exited: false,
+            continued: false,
             ends_with_export: false,
-            rehearsing: false,
+            offers: true,
         }
     }
 
@@ -175,7 +174,7 @@ fn tool_call(call: &mut Call, action: &Action) {
         Action::Edit { path, replacements } => {
             let path = resolve(call, path);
             let (old, replacements) = (call.world.text(&path), replacements.clone());
-            let edited = call.world.hide_text(move |world| edited(&world.with_files_read(&old), &replacements));
+            let edited = call.world.hide_text(move |world| edited(world, &old, &replacements));
             call.edit(&path, &edited.to_string());
         }
         Action::Delete(path) => call.remove_deliberately(&resolve(call, path)),
@@ -190,12 +189,21 @@ fn tool_call(call: &mut Call, action: &Action) {
     }
 }
 
-fn edited(text: &str, replacements: &[Replacement]) -> String {
-    let apply = |text: String, change: &Replacement| match text.contains(&change.old) {
-        _ if change.old.is_empty() => change.new.clone(),
-        true => text.replacen(&change.old, &change.new, if change.all { usize::MAX } else { 1 }),
-        // Some agents match loosely, so the edit may still land.
-        false => hidden::unknown(),
+fn edited(world: &World, old: &str, replacements: &[Replacement]) -> String {
+    let apply = |text: String, change: &Replacement| {
+        let count = text.matches(&change.old).take(if change.all { usize::MAX } else { 1 }).count();
+        match count {
+            _ if change.old.is_empty() => change.new.clone(),
+            1.. if world.affords(text.len() + count.saturating_mul(64 + change.new.len())) => {
+                text.replacen(&change.old, &change.new, count)
+            }
+            // Some agents match loosely, so the edit may still land.
+            _ => hidden::unknown(),
+        }
     };
-    if replacements.is_empty() { hidden::unknown() } else { replacements.iter().fold(text.into(), apply) }
+    if replacements.is_empty() {
+        hidden::unknown()
+    } else {
+        replacements.iter().fold(world.with_files_read(old), apply)
+    }
 }

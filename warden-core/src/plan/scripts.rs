@@ -1,17 +1,37 @@
-//! Texts that are run: the line itself, `sh -c`, `eval`, files, functions, aliases and traps. Also the limits on them.
+//! Texts that are run: the line itself, `sh -c`, `eval`, files, functions, aliases and traps.
 
 use std::rc::Rc;
 
 use super::invoke::Site;
-use super::{Shell, Spent, Text, Walker};
-use crate::effect::Effect;
+use super::{Shell, Text, Walker};
 use crate::limits;
 use crate::programs::{self, Arg, Dialect, Script, Status};
-use crate::shell::{self, Reading, Span};
+use crate::shell::{self, Command, Reading, Span};
+use crate::world::hidden::{self, Hidden};
 
-/// How often a function may be running at once. Deeper recursion shows nothing new.
+/// How often a function or a script may be running at once. Deeper recursion shows nothing new.
 const RECURSION: usize = 2;
-const FILE_SHARE: usize = 16;
+
+pub struct Running {
+    callee: Callee,
+    /// The bytes of its arguments.
+    size: usize,
+}
+
+#[derive(PartialEq)]
+enum Callee {
+    Alias(String),
+    /// By its body, since a function that is defined anew under the same name is no recursion.
+    Function(*const Command),
+    /// By its text.
+    File(String),
+}
+
+impl Running {
+    fn new(callee: Callee, arguments: Option<&[String]>) -> Running {
+        Running { callee, size: arguments.into_iter().flatten().skip(1).map(|value| value.len() + 1).sum() }
+    }
+}
 
 impl Walker<'_> {
     pub(super) fn whole_line(&mut self, line: &str, dialect: Dialect) {
@@ -37,10 +57,8 @@ impl Walker<'_> {
     fn run_text(&mut self, text: Text, dialect: Dialect) -> Status {
         let enters_file = text.file.is_some() && self.context.text.file.is_none();
         let status = self.run_in_place(Rc::new(text), dialect);
-        // Each script file gets the full limits, and a share of what it used counts against the line.
         if enters_file {
-            let used = std::mem::take(&mut self.spent[1]);
-            self.spend(used.commands / FILE_SHARE, used.bytes / FILE_SHARE, Span::default());
+            self.leave_file();
         }
         status
     }
@@ -50,20 +68,49 @@ impl Walker<'_> {
         self.within(
             |context| context.text = text.clone(),
             |walker| {
-                if !walker.spend(0, text.source.len() * 4, whole) {
+                let weight = shell::weigh(&text.source);
+                if !walker.spend(0, weight.work, whole) {
                     return Status::Likely;
                 }
                 let reading = match dialect {
-                    Dialect::Shell => shell::read(&text.source),
+                    Dialect::Shell => shell::read(&text.source, &weight),
                     Dialect::PowerShell => Reading { script: shell::powershell::read(&text.source), error: None },
                 };
-                if let Some(error) = reading.error {
+                if let Some(error) = reading.error.filter(|error| text.file.is_none() || error.is_past_limit()) {
                     let what = if text.anchor.is_some() { "a script in the line" } else { "the line" };
                     walker.fault(format!("{what} cannot be read: {error}"), Some(whole));
                 }
                 walker.script(&reading.script)
             },
         )
+    }
+
+    /// Runs a text that a command gives, in which the files that could be read have been.
+    fn run_nested(&mut self, site: &Site, source: &str, in_file: bool, dialect: Dialect) -> Status {
+        let is_too_large = |hidden| {
+            matches!(hidden, Hidden::File { path, whole: true }
+                if path.metadata().is_ok_and(|file| file.is_file() && file.len() > limits::FILE_BYTES))
+        };
+        if self.state.world.all_behind(source).any(is_too_large) {
+            self.fault(format!("a script that it runs is over {} bytes", limits::FILE_BYTES), site.span);
+        }
+        let text = self.nested(site, source, in_file);
+        if !in_file {
+            return self.run_text(text, dialect);
+        }
+        let running = Running::new(Callee::File(source.into()), self.state.shell.arguments.as_deref());
+        self.unless_recursing(site, running, |walker| walker.run_text(text, dialect))
+    }
+
+    /// Recursion is followed for as long as it uses up its arguments, as in `retry retry retry git push`.
+    fn unless_recursing(&mut self, site: &Site, call: Running, work: impl FnOnce(&mut Self) -> Status) -> Status {
+        let earlier = self.context.active.iter().filter(|active| active.callee == call.callee);
+        if earlier.filter(|active| active.size <= call.size).count() < RECURSION {
+            return self.within(|context| context.active.push_front_mut(call), work);
+        }
+        // What is not followed must not count as understood.
+        self.act(site, vec![Arg::from(&hidden::unknown())], programs::announce);
+        Status::Likely
     }
 
     fn nested(&self, site: &Site, source: &str, in_file: bool) -> Text {
@@ -77,7 +124,7 @@ impl Walker<'_> {
 
     /// Runs `source` in this very shell.
     pub(super) fn evaluate(&mut self, site: &Site, source: &str, in_file: bool) -> Status {
-        self.run_text(self.nested(site, source, in_file), Dialect::Shell)
+        self.run_nested(site, source, in_file, Dialect::Shell)
     }
 
     pub(super) fn child_shell(&mut self, site: &Site, script: Script) -> Status {
@@ -91,11 +138,10 @@ impl Walker<'_> {
                 ..Shell::new(&script.cwd)
             };
             shell.exits_on_error = script.exits_on_error;
-            let (text, is_stdin) =
-                (walker.nested(site, text, script.file), walker.context.stdin.as_deref() == Some(text));
+            let is_stdin = walker.context.stdin.as_deref() == Some(text);
             walker.within(
                 |context| (context.stdin, context.piped) = (context.stdin.take().filter(|_| !is_stdin), false),
-                |walker| walker.run_text(text, script.dialect),
+                |walker| walker.run_nested(site, text, script.file, script.dialect),
             )
         })
     }
@@ -116,27 +162,22 @@ impl Walker<'_> {
     /// `None` if the first word names neither.
     pub(super) fn function_or_alias(&mut self, site: &Site, words: &[Arg]) -> Option<Status> {
         let (name, rest) = words.split_first().map(|(name, rest)| (&name.text, rest))?;
-        let is_running = self.context.active.iter().any(|active| active.0 == *name);
-        let alias = self.state.shell.aliases.get(name).filter(|_| !is_running).cloned();
+        let is_running = || self.context.active.iter().any(|active| active.callee == Callee::Alias(name.clone()));
+        let alias = self.state.shell.aliases.get(name).filter(|_| !is_running()).cloned();
         let function = self.state.shell.functions.get(name).cloned();
-        // A function that is defined anew under the same name is no recursion.
-        let key = (name.clone(), function.as_ref().map(|(body, _)| Rc::as_ptr(body)));
-        let running = self.context.active.iter().filter(|active| **active == key).count();
-        if alias.is_none() && function.as_ref().map(|_| running >= RECURSION)? {
-            // What is not followed must not count as understood.
-            self.act(site, vec![Arg::from(&crate::world::hidden::unknown())], programs::announce);
-            return Some(Status::Likely);
-        }
+        let callee = if alias.is_some() {
+            Callee::Alias(name.clone())
+        } else {
+            Callee::Function(Rc::as_ptr(&function.as_ref()?.0))
+        };
         let outer = self.state.shell.clone();
         (self.state.shell.arguments, self.state.shell.locals) = (Some(self.positional(rest, true)), Default::default());
-        let status = self.within(
-            |context| context.active.push_front_mut(key),
-            |walker| match (alias, function) {
-                (Some(alias), _) => walker.evaluate(site, &format!("{alias} \"$@\""), false),
-                (_, Some((body, text))) => walker.within(|context| context.text = text, |walker| walker.command(&body)),
-                _ => Status::Likely,
-            },
-        );
+        let running = Running::new(callee, self.state.shell.arguments.as_deref());
+        let status = self.unless_recursing(site, running, |walker| match (alias, function) {
+            (Some(alias), _) => walker.evaluate(site, &format!("{alias} \"$@\""), false),
+            (_, Some((body, text))) => walker.within(|context| context.text = text, |walker| walker.command(&body)),
+            _ => Status::Likely,
+        });
         for shell in std::iter::once(&mut self.state).chain(&mut self.undo).map(|state| &mut state.shell) {
             shell.locals.iter().for_each(|local| shell.variables.restore(local, &outer.variables));
             (shell.arguments, shell.locals) = (outer.arguments.clone(), outer.locals.clone());
@@ -161,37 +202,5 @@ impl Walker<'_> {
     pub(super) fn set_trap(&mut self, site: &Site, source: &str) {
         let text = Rc::new(self.nested(site, source, false));
         self.state.shell.traps.push_front_mut(text);
-    }
-
-    pub(super) fn spent(&mut self) -> &mut Spent {
-        let [line, files] = &mut self.spent;
-        if self.context.text.file.is_some() { files } else { line }
-    }
-
-    /// Counts work against the limits. False once one is passed.
-    pub(super) fn spend(&mut self, commands: usize, bytes: usize, span: Span) -> bool {
-        let too_deep = self.context.depth > 2 * limits::DEPTH;
-        let spent = self.spent();
-        if spent.exhausted {
-            return false;
-        }
-        (spent.commands, spent.bytes) = (spent.commands + commands, spent.bytes + bytes);
-        let cause = match spent {
-            _ if too_deep => format!("its scripts and wrappers nest more than {} levels deep", limits::DEPTH),
-            Spent { commands, .. } if *commands > limits::COMMANDS => {
-                format!("the line runs over {} commands", limits::COMMANDS)
-            }
-            Spent { bytes, .. } if *bytes > limits::TEXT_BYTES => {
-                format!("the line expands to over {} bytes", limits::TEXT_BYTES)
-            }
-            _ => return true,
-        };
-        spent.exhausted = true;
-        self.fault(cause, Some(span));
-        false
-    }
-
-    fn fault(&mut self, cause: String, span: Option<Span>) {
-        self.act(&Site { span, prefix: None }, Vec::new(), |call| call.effect(Effect::Fault(cause)));
     }
 }

@@ -1,10 +1,12 @@
 //! Inline Python and JavaScript: the literal commands that it hands to a process call.
 
+use std::collections::BTreeMap;
+
 use super::options::{Options, Style};
 use super::{Arg, Call, Run, Script};
 use crate::effect::Effect;
 use crate::shell::unescape;
-use crate::world::hidden;
+use crate::world::{World, hidden};
 
 /// Calls that start a process, whatever they are called on.
 const STARTERS: &[&str] = &[
@@ -68,7 +70,7 @@ pub fn interpreter(call: &mut Call) {
         call.print_derived(&input);
     }
     let printed = call.outcome.stdout.clone();
-    for started in process_calls(&code, is_python || program == "perl" || program == "ruby") {
+    for started in process_calls(call.world, &code, is_python || program == "perl" || program == "ruby") {
         let cwd = started.cwd.map_or_else(|| call.cwd.into(), |folder| call.resolve(&folder));
         let text = match started.words.as_slice() {
             [line] => line.text.clone(),
@@ -93,7 +95,7 @@ struct Started {
     cwd: Option<String>,
 }
 
-fn process_calls(code: &str, hash_comments: bool) -> Vec<Started> {
+fn process_calls(world: &World, code: &str, hash_comments: bool) -> Vec<Started> {
     let has_module = MODULES.iter().any(|module| code.contains(module));
     if !has_module
         && !["$`", "rmtree", "rmSync"].iter().any(|mark| code.contains(mark))
@@ -102,7 +104,7 @@ fn process_calls(code: &str, hash_comments: bool) -> Vec<Started> {
         return Vec::new();
     }
     let tokens = tokens(code, hash_comments);
-    let mut started = Vec::new();
+    let (mut started, literals) = (Vec::new(), literals(&tokens));
     let mut rest = tokens.as_slice();
     while let Some((token, after)) = rest.split_first() {
         rest = after;
@@ -117,13 +119,28 @@ fn process_calls(code: &str, hash_comments: bool) -> Vec<Started> {
                 if STARTERS.contains(name) || (has_module && COMMON_NAMES.contains(name)) =>
             {
                 let (arguments, after) = inside.split_at(closing(inside));
-                started.extend(arguments_of(arguments, &tokens));
+                started.extend(world.affords(0).then(|| arguments_of(arguments, &literals)).flatten().inspect(
+                    |found| {
+                        world.affords(found.words.iter().map(|word| 1024 + 8 * word.text.len()).sum());
+                    },
+                ));
                 rest = after;
             }
             _ => {}
         }
     }
     started
+}
+
+/// Each name that is given a literal, with the tokens from its first such literal on.
+fn literals<'a>(tokens: &'a [Token<'a>]) -> BTreeMap<&'a str, &'a [Token<'a>]> {
+    let assigned = |at| match tokens.get(at..)? {
+        [Token::Name(name), Token::Sign('='), value @ ..] => {
+            matches!(value.first()?, Token::Text(_) | Token::Sign('[')).then_some((*name, value))
+        }
+        _ => None,
+    };
+    (0..tokens.len()).rev().filter_map(assigned).collect()
 }
 
 /// The position of the bracket that closes the one before `tokens`.
@@ -137,7 +154,7 @@ fn closing(tokens: &[Token]) -> usize {
     tokens.iter().position(closes).unwrap_or(tokens.len())
 }
 
-fn arguments_of<'a>(mut arguments: &'a [Token<'a>], all: &'a [Token<'a>]) -> Option<Started> {
+fn arguments_of<'a>(mut arguments: &'a [Token<'a>], literals: &BTreeMap<&str, &'a [Token<'a>]>) -> Option<Started> {
     use Token::{Name, Sign, Text};
     let cwd = arguments.iter().position(|token| *token == Name("cwd")).map(|at| match arguments.get(at + 2..) {
         Some([Text(folder)] | [Text(folder), Sign(',' | '}'), ..]) => folder.clone(),
@@ -149,10 +166,7 @@ fn arguments_of<'a>(mut arguments: &'a [Token<'a>], all: &'a [Token<'a>]) -> Opt
                 rest
             }
             // A name that is given a literal once stands for that literal.
-            [name @ Name(_)] | [name @ Name(_), Sign(','), ..] => {
-                let assigned = |at: &usize| matches!(all.get(*at..), Some([found, Sign('='), Text(_) | Sign('['), ..]) if found == name);
-                all.get((0..all.len().min(10_000)).find(assigned)? + 2..)?
-            }
+            [Name(name)] | [Name(name), Sign(','), ..] => literals.get(name)?,
             _ => break,
         };
     }

@@ -19,6 +19,7 @@ mod tickets;
 mod values;
 mod verbs;
 mod wrappers;
+mod xargs;
 
 pub use call::{Arg, Call, Dialect, Outcome, Run, Script, Status, render};
 pub use forge::tool as forge_tool;
@@ -78,7 +79,7 @@ pub fn run(call: &mut Call) {
         "test" | "[" | "[[" => values::test,
         "sh" | "bash" | "zsh" | "dash" | "ksh" | "ash" | "fish" => shells::shell,
         "pwsh" | "powershell" => shells::powershell,
-        "xargs" | "parallel" => wrappers::xargs,
+        "xargs" | "parallel" => xargs::xargs,
         name if inline::is_interpreter(name) => inline::interpreter,
         name if INERT.contains(&name) => |_| {},
         _ => other,

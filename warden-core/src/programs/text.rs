@@ -128,8 +128,12 @@ pub fn grep(call: &mut Call) {
             let glob = glob.trim_start_matches("**/").trim_start_matches('*');
             call.world.glob(call.cwd, &format!("{}/{glob}", crate::pattern::escape(&folder.text))).unwrap_or_default()
         };
-        let env_files: Vec<_> =
-            files.iter().flat_map(|folder| globs.iter().map(move |glob| (folder, glob))).flat_map(found).collect();
+        let env_files: Vec<_> = files
+            .iter()
+            .flat_map(|folder| globs.iter().map(move |glob| (folder, glob)))
+            .take_while(|_| call.world.affords(1024))
+            .flat_map(found)
+            .collect();
         let shows = |text: String| {
             search.regex().is_some_and(|regex| text.lines().any(|line| regex.is_match(line) != search.inverted))
         };

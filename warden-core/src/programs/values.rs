@@ -4,9 +4,9 @@ use std::path::Path;
 
 use super::options::{Options, Style};
 use super::{Arg, Call, Status};
-use crate::shell::unescape;
+use crate::shell::{quote, unescape};
 use crate::world::{FileKind, hidden};
-use crate::{disk, kinds, limits, pattern};
+use crate::{disk, kinds, pattern};
 
 /// A word's text, with a pattern left to be matched when it matters.
 fn printed(call: &Call, word: &Arg) -> String {
@@ -24,7 +24,7 @@ pub fn echo(call: &mut Call) {
     let flags: Vec<_> = call.words_from(1).iter().take_while(is_flags).collect();
     let has = |flag| flags.iter().any(|word| word.text.contains(flag));
     let words: Vec<_> = call.words_from(1 + flags.len()).iter().map(|word| printed(call, word)).collect();
-    let text = if has('e') { unescape(&words.join(" ")) } else { words.join(" ") };
+    let text = if has('e') { unescape_echoed(&words.join(" ")) } else { words.join(" ") };
     call.print(if has('n') { text } else { text + "\n" });
 }
 
@@ -34,23 +34,49 @@ pub fn printf(call: &mut Call) {
     let mut values = call.words_from(from + 1).iter().map(|word| printed(call, word)).peekable();
     let mut text = String::new();
     loop {
-        let mut used = false;
-        let mut chars = format.chars();
-        while let Some(c) = chars.next() {
-            match (c == '%').then(|| chars.find(|c| c.is_ascii_alphabetic() || *c == '%')).flatten() {
-                None | Some('%') => text.push(c),
-                Some(conversion) => {
-                    used = true;
-                    let value = values.next().unwrap_or_default();
-                    text.push_str(&if conversion == 'b' { unescape(&value) } else { value });
-                }
-            }
+        let (mut used, mut rest) = (false, format.as_str());
+        while let Some((before, after)) = rest.split_once('%') {
+            let (flags, after) = after.split_at(after.find(|c: char| c.is_ascii_alphabetic() || c == '%').unwrap_or(0));
+            let mut chars = after.chars();
+            let conversion = chars.next().filter(|c| *c != '%');
+            used |= conversion.is_some();
+            let value = conversion.map_or("%".into(), |conversion| converted(call, flags, conversion, values.next()));
+            text.extend([before, &value]);
+            rest = chars.as_str();
         }
-        if !used || values.peek().is_none() || text.len() > limits::LINE_BYTES {
+        text.push_str(rest);
+        if !used || values.peek().is_none() || !call.world.affords(8 * format.len()) {
             break;
         }
     }
     call.print(text);
+}
+
+/// What printf makes of `value` for `%`, `flags` and `conversion`.
+fn converted(call: &Call, flags: &str, conversion: char, value: Option<String>) -> String {
+    let value = value.unwrap_or_default();
+    let width = flags.parse::<i16>().ok().filter(|_| !flags.starts_with('0')).or(flags.is_empty().then_some(0));
+    let text = match conversion {
+        _ if !hidden::is_known(&value) => return value,
+        's' => Some(value),
+        'b' => Some(unescape_echoed(&value)),
+        'q' => Some(quote(&value).into()),
+        'd' | 'i' => number(&value).map(|_| value),
+        _ => None,
+    };
+    let Some((text, width)) =
+        text.zip(width).filter(|(_, width)| call.world.affords(8 * usize::from(width.unsigned_abs())))
+    else {
+        return hidden::unknown();
+    };
+    let padding = " ".repeat(usize::from(width.unsigned_abs()).saturating_sub(text.len()));
+    if width < 0 { text + &padding } else { padding + &text }
+}
+
+/// `echo -e` and `%b` leave a backslash before a quote.
+fn unescape_echoed(text: &str) -> String {
+    let respelled = |part: &str| part.replace(r"\'", r"\\'").replace("\\\"", "\\\\\"");
+    unescape(&text.split(r"\\").map(respelled).collect::<Vec<_>>().join(r"\\"))
 }
 
 pub fn path(call: &mut Call) {
@@ -77,7 +103,7 @@ pub fn mktemp(call: &mut Call) {
     let in_usual = options.operands.is_empty() || options.has_any(&["t", "tmpdir"]);
     let folder = options.value("folder").or(options.value("tmpdir")).unwrap_or(if in_usual { usual } else { "." });
     let template = call.resolve(folder).join(options.operand(0).unwrap_or("tmp"));
-    let mut names = (0..).map(|n| call.resolve(&format!("{}.{n}.new", template.display())));
+    let mut names = (call.world.changes()..).map(|n| call.resolve(&format!("{}.{n}.new", template.display())));
     let Some(path) = names.find(|path| !call.world.exists(path)) else { return };
     if options.has("directory") {
         call.world.make_folder(&path)
@@ -124,6 +150,11 @@ pub fn which(call: &mut Call) {
     call.print(format!("{}/{}\n", hidden::UNKNOWN, call.words.last().map_or("", |word| &word.text)));
 }
 
+/// `None` unless it is written in the one plain way: `[[` reads `010` as octal.
+fn number(text: &str) -> Option<i64> {
+    text.parse().ok().filter(|number: &i64| number.to_string() == text)
+}
+
 pub fn test(call: &mut Call) {
     let words: Vec<_> = call.words_from(1).iter().map(|word| word.text.as_str()).collect();
     let words = words.strip_suffix(&["]"]).or(words.strip_suffix(&["]]"])).unwrap_or(&words);
@@ -150,6 +181,15 @@ pub fn test(call: &mut Call) {
         [left, sign @ ("=" | "==" | "!="), right] if !pattern::has_wildcard(right) => {
             Some((left == right) == (sign != "!="))
         }
+        [left, sign, right] if let (Some(left), Some(right)) = (number(left), number(right)) => match sign {
+            "-eq" => Some(left == right),
+            "-ne" => Some(left != right),
+            "-lt" => Some(left < right),
+            "-le" => Some(left <= right),
+            "-gt" => Some(left > right),
+            "-ge" => Some(left >= right),
+            _ => None,
+        },
         _ => None,
     };
     call.print("");

@@ -1,7 +1,7 @@
 //! Programs whose job is to run another.
 
 use super::options::{Options, Style};
-use super::{Arg, Call, Run, Script, hooks};
+use super::{Call, Run, Script, hooks};
 use crate::effect::Effect;
 
 /// The words that start a wrapper, its options, and how many operands come before the command.
@@ -173,48 +173,4 @@ pub fn unwrap(call: &mut Call) -> bool {
         hooks::other_program(call);
     }
     true
-}
-
-pub fn xargs(call: &mut Call) {
-    let table = "I|J|replace-with= i|replace=? a|arg-file= d|delimiter= E= e=? L= l=? n|max-args= P|max-procs= j|jobs= s= R= S=";
-    let options = Options::parse(&call.words, 1, table, Style::Leading);
-    let mut parts = options.operands.splitn(2, |word| word.text == ":::");
-    let mut words = parts.next().unwrap_or_default().to_vec();
-    let input = match parts.next() {
-        Some(items) => items.iter().flat_map(|item| call.spread(item)).collect::<Vec<_>>().join("\n"),
-        None => call.input(&options.value("arg-file").map(Arg::from).into_iter().collect::<Vec<_>>()),
-    };
-    if words.is_empty() {
-        return call.print(input);
-    }
-    if options.has_any(&["r", "no-run-if-empty"]) && call.spread(&Arg::from(input.trim())).iter().all(String::is_empty)
-    {
-        return call.print("");
-    }
-    let is_parallel = call.program() == "parallel";
-    let usual =
-        (options.has("replace") || (is_parallel && words.iter().any(|word| word.text.contains("{}")))).then_some("{}");
-    match options.value("replace-with").or(options.value("replace")).or(usual) {
-        Some(placeholder) => {
-            let lines: Vec<String> =
-                input.split(['\n', '\0']).filter(|line| !line.is_empty()).map(Into::into).collect();
-            let item = match lines.as_slice() {
-                [only] => only.clone(),
-                _ => call.world.hide_lines(true, move |_| Some(lines.clone())).into(),
-            };
-            let filled = words.iter_mut().filter(|word| word.text.contains(placeholder));
-            filled.for_each(|word| *word = word.text.replace(placeholder, &item).into());
-        }
-        None => {
-            let items = input.split(|c: char| c == '\0' || (c.is_whitespace() && !options.has_any(&["0", "null"])));
-            words.extend(items.filter(|item| !item.is_empty()).map(|item| Arg::from(item.trim_matches(['"', '\'']))));
-        }
-    }
-    if is_parallel && words.first().is_some_and(|first| first.text.contains(' ')) {
-        let text: Vec<_> = words.iter().map(|word| word.text.as_str()).collect();
-        return call.start_script(&text.join(" "), &[], call.cwd);
-    }
-    // Words were added, so a safer command stands for the whole of this one.
-    words.iter_mut().for_each(|word| word.span = None);
-    call.start_command(words);
 }

@@ -27,7 +27,7 @@ impl<'a> Source<'a> {
 
     pub fn deeper(self) -> Read<Self> {
         if self.depth >= limits::DEPTH {
-            Err(Unreadable::TooDeep)
+            Err(Unreadable::too_deep())
         } else {
             Ok(Source { depth: self.depth + 1, ..self })
         }
@@ -35,17 +35,18 @@ impl<'a> Source<'a> {
 
     pub fn read(self) -> Reading {
         let mut parsed = self.parse(ShellDialect::Bash);
-        if parsed.is_err() {
+        let mut error = error_in(&parsed);
+        if matches!(error, Some(Unreadable::Syntax(_))) {
             let as_zsh = self.parse(ShellDialect::Zsh);
             if as_zsh.is_ok() {
-                parsed = as_zsh;
+                (parsed, error) = (as_zsh, None);
             }
         }
-        let mut error = parsed.is_err().then(|| Unreadable::Syntax(parsed.strict_error().to_string()));
         let mut script = Vec::new();
         for statement in &parsed.file.body.stmts {
             match self.statement(statement) {
                 Ok(command) => script.push(command),
+                Err(cause) if cause.is_past_limit() => error = error.filter(Unreadable::is_past_limit).or(Some(cause)),
                 Err(cause) => error = error.or(Some(cause)),
             }
         }
@@ -57,14 +58,13 @@ impl<'a> Source<'a> {
     }
 
     fn parse(self, dialect: ShellDialect) -> ParseResult {
-        let fuel = 100_000 + 16 * self.text.len();
-        Parser::with_limits_and_profile(
-            &with_braces_masked(self.text),
-            limits::DEPTH,
-            fuel,
-            ShellProfile::native(dialect),
-        )
-        .parse()
+        let fuel = limits::PARSER_STEPS.min(100_000 + 16 * self.text.len());
+        let mut shown = with_braces_masked(self.text);
+        // shuck would put an alias's words in the place of its name, and they have no place in the text.
+        if shown.contains("expand_aliases") {
+            shown = shown.replace("expand_aliases", "expand_nothing").into();
+        }
+        Parser::with_limits_and_profile(&shown, limits::DEPTH, fuel, ShellProfile::native(dialect)).parse()
     }
 
     pub fn span(self, span: ast::Span) -> Span {
@@ -131,8 +131,13 @@ impl<'a> Source<'a> {
                 ast::DeclOperand::Flag(word) | ast::DeclOperand::Dynamic(word) => words.push(self.word(word)?),
                 ast::DeclOperand::Name(variable) => words.push(self.scan(variable.span, Context::Loose)?),
                 ast::DeclOperand::Assignment(assignment) => {
-                    words.push(Word::literal(&assignment.target.name, self.span(assignment.span)));
-                    assignments.push(self.assignment(assignment)?);
+                    let (range, assignment) = (assignment.span, self.assignment(assignment)?);
+                    if has_braces(&assignment) {
+                        words.push(self.scan(range, Context::Loose)?);
+                    } else {
+                        words.push(Word::literal(&assignment.name, assignment.span));
+                        assignments.push(assignment);
+                    }
                 }
             }
         }
@@ -185,16 +190,21 @@ impl<'a> Source<'a> {
                 repeat(vec![arithmetic(f.left_paren_span.merge(f.right_paren_span))?], &f.body)
             }
             Compound::While(w) => repeat(self.script(&w.condition)?, &w.body),
-            Compound::Until(u) => repeat(self.script(&u.condition)?, &u.body),
+            Compound::Until(u) => {
+                let condition = Command::new(Kind::Group(self.script(&u.condition)?), span);
+                repeat(vec![Command::new(Kind::Not(Box::new(condition)), span)], &u.body)
+            }
             Compound::Case(case) => {
                 let arm = |arm: &ast::CaseItem| {
                     let patterns = arm.patterns.iter().map(|pattern| self.scan(pattern.span, Context::Loose));
                     Ok((patterns.collect::<Read<_>>()?, self.script(&arm.body)?))
                 };
-                Ok(Kind::Case {
-                    subject: self.word(&case.word)?,
-                    arms: case.cases.iter().map(arm).collect::<Read<_>>()?,
-                })
+                let mut subject = self.word(&case.word)?;
+                // After `;&` or `;;&` more arms run than the one that matches, so any may.
+                if case.cases.iter().any(|arm| arm.terminator != ast::CaseTerminator::Break) {
+                    subject.parts = vec![Part::Opaque(subject.parts)];
+                }
+                Ok(Kind::Case { subject, arms: case.cases.iter().map(arm).collect::<Read<_>>()? })
             }
             Compound::Subshell(body) => Ok(Kind::Subshell(self.script(body)?)),
             Compound::BraceGroup(body) => Ok(Kind::Group(self.script(body)?)),
@@ -225,15 +235,20 @@ impl<'a> Source<'a> {
         };
         let sequential = |element: &ast::ArrayElem| matches!(element, ast::ArrayElem::Sequential(_));
         let value = match &assignment.value {
-            _ if assignment.target.subscript.is_some() => Assigned::Text(opaque(assignment.span)?),
+            _ if assignment.target.subscript.is_some() => Assigned::Array(vec![opaque(assignment.span)?]),
             ast::AssignmentValue::Scalar(word) => Assigned::Text(self.word(word)?),
             ast::AssignmentValue::Compound(array) if array.elements.iter().all(sequential) => {
                 Assigned::Array(self.words(array.elements.iter().map(|element| &element.value().word))?)
             }
-            ast::AssignmentValue::Compound(array) => Assigned::Text(opaque(array.span)?),
+            ast::AssignmentValue::Compound(array) => Assigned::Array(vec![opaque(array.span)?]),
         };
         let name = assignment.target.name.to_string();
-        Ok(Assignment { name, value, append: assignment.append, span: self.span(assignment.span) })
+        Ok(Assignment {
+            name,
+            value,
+            append: assignment.append && assignment.target.subscript.is_none(),
+            span: self.span(assignment.span),
+        })
     }
 
     fn redirect(self, redirect: &ast::Redirect) -> Read<Redirect> {
@@ -267,6 +282,28 @@ impl<'a> Source<'a> {
     }
 }
 
+/// Braces make an operand of `export` an ordinary word.
+fn has_braces(assignment: &Assignment) -> bool {
+    let opens = |part: &Part| matches!(part, Part::Text { text, quoted: false } if text.contains('{'));
+    matches!(&assignment.value, Assigned::Text(word) if !assignment.append && word.parts.iter().any(opens))
+}
+
+/// shuck tells its limits from syntax errors only by their wording.
+fn error_in(parsed: &ParseResult) -> Option<Unreadable> {
+    let limit = |message: &str| match message {
+        _ if message.contains("nesting too deep") => Some(Unreadable::too_deep()),
+        _ if message.contains("chained operators") => {
+            Some(Unreadable::PastLimit("it chains over 1000 operators".into()))
+        }
+        _ if message.contains("fuel exhausted") => {
+            Some(Unreadable::PastLimit("it takes the parser too many steps".into()))
+        }
+        _ => None,
+    };
+    let passed = parsed.diagnostics.iter().find_map(|diagnostic| limit(&diagnostic.message));
+    passed.or_else(|| parsed.is_err().then(|| Unreadable::Syntax(parsed.strict_error().to_string())))
+}
+
 /// shuck reads on to a closing brace even past the end of a word, as in `\{} \;` or `${x:-{}; …`.
 /// Words are read from the true text, so it is shown one of the same length with the braces of words masked.
 fn with_braces_masked(text: &str) -> Cow<'_, str> {
@@ -283,16 +320,19 @@ fn with_braces_masked(text: &str) -> Cow<'_, str> {
     };
     // For each open brace, whether it is masked, and whether it opens a `${`.
     let mut open: Vec<(bool, bool)> = Vec::new();
+    // Inside `${…}` a brace opens nothing, so the one that seems to close it closes no group.
+    let mut is_spare = false;
     let shown = |(at, c)| {
         let masked = match c {
             '{' => {
                 let masked = !is_syntax(at);
-                // Inside `${…}` a brace opens nothing.
-                if !(masked && open.last().is_some_and(|brace| brace.1)) {
+                is_spare = masked && open.last().is_some_and(|brace| brace.1);
+                if !is_spare {
                     open.push((masked, text.split_at(at).0.ends_with('$')));
                 }
                 masked
             }
+            '}' if is_spare && text.split_at(at).0.ends_with('}') => std::mem::take(&mut is_spare),
             '}' => {
                 let before = text.split_at(at).0;
                 let ends_group = before.trim_end_matches([' ', '\t']).ends_with([';', '\n', '&']);

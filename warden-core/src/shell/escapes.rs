@@ -4,6 +4,8 @@ use std::borrow::Cow;
 use std::iter::Peekable;
 use std::str::Chars;
 
+use bstr::ByteVec;
+
 /// `text` as one shell word that means exactly itself.
 pub fn quote(text: &str) -> Cow<'_, str> {
     let plain = |c: char| c.is_ascii_alphanumeric() || "_-./:@%+,=".contains(c);
@@ -25,35 +27,37 @@ pub fn quote_visibly(text: &str) -> String {
 
 /// Decodes the escapes of `$'…'`, `printf` and `echo -e`.
 pub fn unescape(text: &str) -> String {
-    let mut decoded = String::with_capacity(text.len());
+    // Bytes, since `\xc3\xa9` is one character.
+    let mut decoded = Vec::with_capacity(text.len());
     let mut chars = text.chars().peekable();
     while let Some(c) = chars.next() {
         if c != '\\' {
-            decoded.push(c);
+            decoded.push_char(c);
         } else if chars.peek().is_some_and(|c| c.is_digit(8)) {
-            decoded.extend(code(&mut chars, 8, 3));
+            decoded.extend(code(&mut chars, 8, 3).map(|code| code as u8));
         } else {
             match chars.next() {
-                Some('n') => decoded.push('\n'),
-                Some('t') => decoded.push('\t'),
-                Some('r') => decoded.push('\r'),
-                Some('a') => decoded.push('\x07'),
-                Some('b') => decoded.push('\x08'),
-                Some('f') => decoded.push('\x0c'),
-                Some('v') => decoded.push('\x0b'),
-                Some('e' | 'E') => decoded.push('\x1b'),
-                Some('x') => decoded.extend(code(&mut chars, 16, 2)),
-                Some('u') => decoded.extend(code(&mut chars, 16, 4)),
-                Some('U') => decoded.extend(code(&mut chars, 16, 8)),
-                Some(c @ ('\\' | '\'' | '"' | '?')) => decoded.push(c),
-                other => decoded.extend(std::iter::once('\\').chain(other)),
+                Some('n') => decoded.push(b'\n'),
+                Some('t') => decoded.push(b'\t'),
+                Some('r') => decoded.push(b'\r'),
+                Some('a') => decoded.push(0x07),
+                Some('b') => decoded.push(0x08),
+                Some('f') => decoded.push(0x0c),
+                Some('v') => decoded.push(0x0b),
+                Some('e' | 'E') => decoded.push(0x1b),
+                Some('x') if let Some(code) = code(&mut chars, 16, 2) => decoded.push(code as u8),
+                Some(sign @ ('u' | 'U')) if let Some(code) = code(&mut chars, 16, if sign == 'u' { 4 } else { 8 }) => {
+                    decoded.push_char(char::from_u32(code).unwrap_or(char::REPLACEMENT_CHARACTER));
+                }
+                Some(c @ ('\\' | '\'' | '"' | '?')) => decoded.push_char(c),
+                other => std::iter::once('\\').chain(other).for_each(|c| decoded.push_char(c)),
             }
         }
     }
-    decoded
+    decoded.into_string_lossy()
 }
 
-fn code(chars: &mut Peekable<Chars>, radix: u32, most: usize) -> Option<char> {
+fn code(chars: &mut Peekable<Chars>, radix: u32, most: usize) -> Option<u32> {
     let digits = std::iter::from_fn(|| chars.next_if(|c| c.is_digit(radix))?.to_digit(radix));
-    digits.take(most).reduce(|value, digit| value * radix + digit).and_then(char::from_u32)
+    digits.take(most).reduce(|value, digit| value * radix + digit)
 }

@@ -5,18 +5,36 @@ mod escapes;
 mod parameters;
 pub mod powershell;
 mod tree;
+mod weight;
 mod words;
 
 pub use escapes::{quote, quote_visibly, unescape};
 pub use tree::*;
+pub use weight::{Weight, weigh};
+
+use crate::limits;
+
+/// What the stack of a judgement has to spare.
+const SPARE_STACK: usize = 1 << 20;
 
 /// Why a text could not be read.
 #[derive(Debug, thiserror::Error)]
 pub enum Unreadable {
     #[error("{0}")]
     Syntax(String),
-    #[error("it nests more than {} levels deep", crate::limits::DEPTH)]
-    TooDeep,
+    /// A shell may well run it.
+    #[error("{0}")]
+    PastLimit(String),
+}
+
+impl Unreadable {
+    fn too_deep() -> Unreadable {
+        Unreadable::PastLimit(format!("it nests more than {} levels deep", limits::DEPTH))
+    }
+
+    pub fn is_past_limit(&self) -> bool {
+        matches!(self, Unreadable::PastLimit(_))
+    }
 }
 
 /// A text's commands, as far as they could be read.
@@ -27,6 +45,7 @@ pub struct Reading {
 }
 
 /// Reads `text` as bash, or as zsh where only zsh accepts it.
-pub fn read(text: &str) -> Reading {
-    commands::Source::new(text).read()
+pub fn read(text: &str, weight: &Weight) -> Reading {
+    let read = || commands::Source::new(text).read();
+    if weight.stack < SPARE_STACK { read() } else { stacker::grow(limits::STACK_BYTES + weight.stack, read) }
 }

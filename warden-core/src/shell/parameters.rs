@@ -2,7 +2,7 @@
 
 use super::commands::Read;
 use super::words::{Context, Scanner};
-use super::{Form, Part};
+use super::{Form, Index, Part};
 
 impl<'a> Scanner<'a> {
     pub fn parameter_name(&mut self, braced: bool) -> Option<&'a str> {
@@ -20,36 +20,50 @@ impl<'a> Scanner<'a> {
         let context = if quoted { Context::DoubleQuotes } else { Context::Loose };
         // zsh's `${=name}` and `${~name}` ask for the splitting and globbing that bash does unasked.
         self.take_while(|c| c == '=' || c == '~');
-        let name = self.parameter_name(true);
-        let form = if name.is_some() { self.form(context)? } else { None };
-        let part = match name.zip(form) {
-            Some((name, form)) => Part::Parameter { name: name.into(), form, quoted },
+        let variable = self.parameter_name(true).and_then(|name| Some((name, self.index(name)?)));
+        let form = if variable.is_some() { self.form(context)? } else { None };
+        let part = match variable.zip(form) {
+            Some(((name, index), form)) => Part::Parameter { name: name.into(), index, form, quoted },
             None => Part::Opaque(self.parts(context, "}")?),
         };
         self.close("}")?;
         Ok(part)
     }
 
+    /// `None` leaves an index unread that is not worked out.
+    fn index(&mut self, name: &str) -> Option<Index> {
+        let Some(inside) = self.rest().strip_prefix('[') else { return Some(Index::of(name)) };
+        let (given, _) = inside.split_once(']')?;
+        let index = if matches!(given, "@" | "*") { Index::of(given) } else { Index::At(given.parse().ok()?) };
+        self.at += given.len() + 2;
+        Some(index)
+    }
+
+    fn number(&mut self) -> Option<usize> {
+        self.take_while(|c| c.is_ascii_digit()).parse().ok()
+    }
+
+    fn slice(&mut self) -> Option<Form> {
+        let offset = self.number()?;
+        let length = if self.eat(":") { Some(self.number()?) } else { None };
+        self.rest().starts_with('}').then_some(Form::Slice { offset, length })
+    }
+
     /// `None` leaves the rest unread, for a form whose value is not worked out.
     fn form(&mut self, context: Context) -> Read<Option<Form>> {
         let start = self.at;
-        if self.eat("[") {
-            let index = self.take_while(|c| c.is_ascii_digit() || c == '@' || c == '*');
-            if self.eat("]") && self.rest().starts_with('}') {
-                return Ok(Some(index.parse().map_or(Form::All, Form::Element)));
-            }
-            self.at = start;
-            return Ok(None);
-        }
         if self.rest().starts_with('}') {
             return Ok(Some(Form::Plain));
         }
         let colon = self.eat(":");
+        if colon && self.rest().starts_with(|c: char| c.is_ascii_digit()) {
+            return Ok(self.slice());
+        }
         Ok(Some(match self.next() {
             Some(sign @ ('-' | '=')) => {
                 Form::Default { word: self.parts(context, "}")?, if_empty: colon, assign: sign == '=' }
             }
-            Some('+') => Form::Alternative(self.parts(context, "}")?),
+            Some('+') => Form::Alternative { word: self.parts(context, "}")?, if_empty: colon },
             Some('?') => Form::Required(self.parts(context, "}")?),
             Some(sign @ ('#' | '%')) if !colon => {
                 let longest = self.eat(sign.encode_utf8(&mut [0; 1]));

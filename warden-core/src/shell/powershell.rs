@@ -3,7 +3,7 @@
 use std::iter::Peekable;
 use std::str::CharIndices;
 
-use super::{Assigned, Assignment, Command, Form, Kind, Part, Script, Span, Word};
+use super::{Assigned, Assignment, Command, Kind, Part, Script, Span, Word};
 
 type Chars<'a> = Peekable<CharIndices<'a>>;
 
@@ -58,7 +58,7 @@ fn word(line: &str, chars: &mut Chars) -> Vec<Part> {
             '$' if quote != Some('\'') => {
                 let name = std::iter::from_fn(|| chars.next_if(|(_, c)| c.is_alphanumeric() || "_:".contains(*c)));
                 let name: String = name.map(|(_, c)| c).collect();
-                parts.push(Part::Parameter { name: variable(&name).into(), form: Form::Plain, quoted: true });
+                parts.push(Part::variable(variable(&name), true));
             }
             '>' if quote.is_none() => {
                 parts.push(text(c));
@@ -86,6 +86,8 @@ fn command(line: &str, mut words: Vec<Word>) -> Option<Command> {
         let value_start = span.end - value.trim_start().len();
         words.retain(|word| word.span.start >= value_start);
         if words.len() > 1 {
+            // The value may go to more variables, as in `$a = $b = git status`.
+            words.drain(..words.iter().position(|word| !spelling(word).starts_with(['$', '=']))?);
             return command(line, words);
         }
         let value =

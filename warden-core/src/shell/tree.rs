@@ -121,6 +121,7 @@ pub enum Part {
     },
     Parameter {
         name: String,
+        index: Index,
         form: Form,
         quoted: bool,
     },
@@ -138,14 +139,26 @@ pub enum Part {
     Opaque(Vec<Part>),
 }
 
+/// Which of a variable's values are meant.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Index {
+    /// `${name[2]}`. With no index, the first.
+    At(usize),
+    /// `${name[@]}` and `$@`
+    Each,
+    /// `${name[*]}` and `$*`
+    Joined,
+}
+
 /// What `${name…}` does with the variable.
 #[derive(Debug)]
 pub enum Form {
     Plain,
-    /// `${name[@]}`
-    All,
-    /// `${name[2]}`
-    Element(usize),
+    /// `${name:offset:length}`
+    Slice {
+        offset: usize,
+        length: Option<usize>,
+    },
     /// `${name:-word}`, and `${name:=word}` which also assigns.
     Default {
         word: Vec<Part>,
@@ -153,7 +166,10 @@ pub enum Form {
         assign: bool,
     },
     /// `${name:+word}`
-    Alternative(Vec<Part>),
+    Alternative {
+        word: Vec<Part>,
+        if_empty: bool,
+    },
     /// `${name:?word}`: the shell stops rather than use an empty value.
     Required(Vec<Part>),
     /// `${name#pattern}`, `${name%%pattern}` and so on.
@@ -177,6 +193,24 @@ impl Command {
 
     pub fn simple(words: Vec<Word>, span: Span) -> Command {
         Command::new(Kind::Simple { assignments: Vec::new(), words }, span)
+    }
+}
+
+impl Index {
+    /// For a name that is given none.
+    pub fn of(name: &str) -> Index {
+        match name {
+            "@" => Index::Each,
+            "*" => Index::Joined,
+            _ => Index::At(0),
+        }
+    }
+}
+
+impl Part {
+    /// `$name`
+    pub fn variable(name: &str, quoted: bool) -> Part {
+        Part::Parameter { name: name.into(), index: Index::of(name), form: Form::Plain, quoted }
     }
 }
 

@@ -204,10 +204,15 @@ impl<'a> Scanner<'a> {
         } else if !quoted && self.eat("'") {
             let from = self.at;
             while !self.rest().starts_with('\'') && self.next().is_some_and(|c| c != '\\' || self.next().is_some()) {}
-            push_text(parts, &unescape(Span { start: from, end: self.at }.of(self.source.text)), true);
+            let text = unescape(Span { start: from, end: self.at }.of(self.source.text));
+            push_text(parts, text.split('\0').next().unwrap_or_default(), true);
             self.close("'")?;
         } else if let Some(name) = self.parameter_name(false) {
-            parts.push(Part::Parameter { name: name.into(), form: Form::Plain, quoted });
+            // Braces are expanded first, so `$a{b,c}` names `$ab` and `$ac`.
+            let choices = self.rest().strip_prefix('{').filter(|_| !quoted).unwrap_or_default();
+            let goes_on = choices.trim_start_matches(',').starts_with(|c: char| c.is_ascii_alphanumeric() || c == '_');
+            let part = Part::variable(name, quoted);
+            parts.push(if goes_on { Part::Opaque(vec![part]) } else { part });
         } else if quoted || !self.rest().starts_with('"') {
             push_text(parts, "$", quoted);
         }
@@ -254,7 +259,10 @@ impl<'a> Scanner<'a> {
         let balancing = balancing.filter(|length| !up_to(*length).contains(['\'', '"', '\\', '#']));
         let mut ends = balancing.into_iter().chain(rest.match_indices(')').map(|found| found.0).take(ENDS_TRIED));
         let length = marked.or_else(|| ends.find(|length| Source::new(up_to(*length)).is_whole()));
-        let length = length.ok_or_else(|| Unreadable::Syntax("a closing ) is missing".into()))?;
+        let length = length.ok_or_else(|| match rest.matches(')').nth(ENDS_TRIED) {
+            Some(_) => Unreadable::PastLimit(format!("none of {ENDS_TRIED} brackets closes a substitution")),
+            None => Unreadable::Syntax("a closing ) is missing".into()),
+        })?;
         let reading = self.nested(up_to(length), self.at);
         self.at += length + 1;
         reading.error.map_or(Ok(reading.script), Err)
@@ -276,7 +284,7 @@ impl<'a> Scanner<'a> {
         // bash reads backticks only when it runs them: a syntax error there fails the substitution, not the line.
         let reading = self.nested(&text, start);
         match reading.error {
-            Some(error) if matches!(error, Unreadable::TooDeep) || Source::new(&text).is_whole() => Err(error),
+            Some(error) if error.is_past_limit() || Source::new(&text).is_whole() => Err(error),
             _ => Ok(reading.script),
         }
     }

@@ -1,0 +1,123 @@
+//! Loops: how often a body is walked, and with which values.
+
+use std::rc::Rc;
+
+use super::{Shell, Walker};
+use crate::programs::Status;
+use crate::shell::{Kind, Part, Script, Word};
+use crate::world::hidden;
+use crate::{kinds, limits};
+
+impl Walker<'_> {
+    pub(super) fn each(&mut self, name: &str, items: Option<&[Word]>, body: &Script) -> Status {
+        let mut values = Vec::new();
+        match (items, &self.state.shell.arguments) {
+            (Some(items), _) => {
+                for field in self.fields_of(items) {
+                    let is_file = field.glob.is_some();
+                    values.extend(self.matched(field).into_iter().map(|value| (value, is_file)));
+                }
+            }
+            (None, Some(arguments)) => values.extend(arguments.iter().skip(1).map(|value| (value.clone(), false))),
+            (None, None) => values.push((hidden::unknown(), false)),
+        }
+        let values = self.unrolled(values);
+        let turn = |walker: &mut Self, value| {
+            walker.state.shell.variables.set(name, [value]);
+            walker.iteration(body)
+        };
+        if values.is_empty() {
+            self.skipped(|walker| turn(walker, hidden::unknown()));
+        }
+        self.turns(values, turn)
+    }
+
+    fn turns(&mut self, values: Vec<String>, turn: impl Fn(&mut Self, String) -> Status) -> Status {
+        let mut has_left = false;
+        for value in values {
+            if !self.spend_on(std::slice::from_ref(&value)) {
+                break;
+            } else if has_left {
+                self.skipped(|walker| turn(walker, value));
+            } else {
+                has_left = turn(self, value) == Status::Leaves;
+            }
+        }
+        Status::Likely
+    }
+
+    /// The values to walk a loop for, from items that each say whether they are a file's name.
+    /// Many numbers and names become one list. Any other item may be a command, which a list would hide.
+    fn unrolled(&mut self, items: Vec<(String, bool)>) -> Vec<String> {
+        let is_bulk = |(value, is_file): &(String, bool)| *is_file || value.parse::<i64>().is_ok();
+        let is_tiring = self.spent().commands > limits::COMMANDS / 10;
+        if items.iter().filter(|item| is_bulk(item)).count() <= if is_tiring { 1 } else { limits::UNROLLED_ITEMS } {
+            return items.into_iter().map(|item| item.0).collect();
+        }
+        let (bulk, rest): (Vec<_>, Vec<_>) = items.into_iter().partition(is_bulk);
+        let bulk: Rc<[String]> = bulk.into_iter().map(|item| item.0).collect();
+        let secret = bulk.iter().any(|value| kinds::hints_at_secrets(value));
+        self.spend_on(&bulk);
+        let list = self.state.world.hide_lines(secret, move |_| Some(bulk.to_vec()));
+        std::iter::once(list.into()).chain(rest.into_iter().map(|item| item.0)).collect()
+    }
+
+    pub(super) fn repeat(&mut self, condition: &Script, body: &Script) -> Status {
+        let turn = |walker: &mut Self| {
+            let status = walker.script(condition);
+            walker.settle();
+            if status == Status::Fails {
+                walker.skipped(|walker| walker.iteration(body));
+                return (status, Status::Leaves);
+            }
+            (status, walker.iteration(body))
+        };
+        if let Some(input) = self.context.stdin.clone().filter(|_| starts_with_read(condition))
+            && hidden::is_known(&input)
+            && input.trim_end().contains('\n')
+        {
+            let lines = self.unrolled(input.lines().map(|line| (line.into(), false)).collect());
+            return self.turns(lines, |walker, line| {
+                walker.within(|context| context.stdin = Some(format!("{line}\n").into()), turn).1
+            });
+        }
+        loop {
+            let before = self.state.shell.clone();
+            let (held, ended) = turn(self);
+            let left = |shell: &Shell| shell.arguments.as_ref().map(|arguments| arguments.len());
+            let has_shifted = left(&self.state.shell) < left(&before);
+            if ended == Status::Leaves {
+                return Status::Likely;
+            } else if !(has_shifted && held == Status::Succeeds) {
+                // How often it goes round is not known, but a second turn would see other values.
+                if self.state.shell.variables.has_changed_since(&before.variables) {
+                    let first = self.state.clone();
+                    turn(self);
+                    let second = std::mem::replace(&mut self.state, first);
+                    self.state.shell.variables.blur([&second.shell.variables]);
+                }
+                return Status::Likely;
+            }
+        }
+    }
+
+    /// `Leaves` if the loop ends here.
+    fn iteration(&mut self, body: &Script) -> Status {
+        let (exited, continued) = (self.exited, std::mem::take(&mut self.continued));
+        let status = self.script(body);
+        self.settle();
+        let leaves = status == Status::Leaves && !self.continued;
+        (self.exited, self.continued) = (exited, continued);
+        if leaves { Status::Leaves } else { Status::Likely }
+    }
+}
+
+fn starts_with_read(condition: &Script) -> bool {
+    let first = condition.first().map(|command| match &command.kind {
+        Kind::Chain(links) => links.first().map_or(command, |link| &link.1),
+        _ => command,
+    });
+    let Some(Kind::Simple { words, .. }) = first.map(|command| &command.kind) else { return false };
+    let name = words.first().map(|name| name.parts.as_slice());
+    matches!(name, Some([Part::Text { text, .. }]) if text == "read")
+}

@@ -1,0 +1,194 @@
+//! A variable's values, and what the forms of `${name…}` make of them.
+
+use super::Walker;
+use super::expand::{Origin, Piece, joined};
+use crate::effect::Effect;
+use crate::pattern;
+use crate::shell::{Form, Index, Part};
+use crate::world::hidden;
+
+/// A variable of the environment with one of these in its name is left unknown, so that no message can quote it.
+const SECRET_NAMES: &[&str] = &["TOKEN", "SECRET", "KEY", "PASS", "AUTH", "CREDENTIAL", "URL", "DSN"];
+/// A variable with one of these words in its name holds the name of a commit.
+const COMMIT_NAMES: &[&str] = &["branch", "sha", "commit", "ref", "rev", "tag"];
+/// A longer value is not searched for a wildcard pattern to trim.
+const TRIMMED_BYTES: usize = 1_024;
+
+impl Walker<'_> {
+    /// `None` for a variable that is set nowhere.
+    pub(super) fn variable(&self, name: &str) -> Option<Vec<String>> {
+        let shell = &self.state.shell;
+        match name {
+            _ if let Some(values) = shell.variables.get(name) => Some(values.into()),
+            "PWD" => Some(vec![shell.cwd.to_string_lossy().into()]),
+            "@" | "*" => Some(shell.arguments.as_ref()?.iter().skip(1).cloned().collect()),
+            "#" if let Some(all) =
+                shell.arguments.as_ref().filter(|all| all.iter().all(|value| hidden::is_known(value))) =>
+            {
+                Some(vec![all.len().saturating_sub(1).to_string()])
+            }
+            "BASH_SOURCE" => self.variable("0"),
+            // Some number, which must not be taken for any path at all.
+            "#" | "$" | "!" | "?" | "RANDOM" => Some(vec![format!("0{}", hidden::UNKNOWN)]),
+            _ if let Ok(position) = name.parse::<usize>() => {
+                Some(shell.arguments.as_ref()?.get(position).cloned().into_iter().collect())
+            }
+            _ if SECRET_NAMES.iter().any(|mark| name.contains(mark)) || name == "OLDPWD" => None,
+            _ => self.state.world.environment().get(name).map(|value| vec![value.into()]),
+        }
+    }
+
+    /// The values at `index`, which are none for a variable that is known to be unset.
+    fn values_at(&mut self, name: &str, index: Index) -> Option<Vec<String>> {
+        if name.starts_with(char::is_alphabetic) && self.state.shell.variables.get(name).is_none() {
+            self.act(&Default::default(), Vec::new(), |call| call.effect(Effect::UseVariable(name.into())));
+        }
+        let values = self.variable(name)?;
+        self.spend_on(&values);
+        Some(match index {
+            // An unknown element may stand for several.
+            Index::At(n) if !values.iter().take(n).all(|value| hidden::is_known(value)) => vec![hidden::unknown()],
+            Index::At(n) => values.into_iter().nth(n).into_iter().collect(),
+            Index::Each | Index::Joined => values,
+        })
+    }
+
+    pub(super) fn parameter(&mut self, name: &str, index: Index, form: &Form, quoted: bool) -> Vec<Piece> {
+        let found = self.values_at(name, index);
+        let is_set = found.as_ref().is_some_and(|values| !values.is_empty());
+        let is_commit = || name.split('_').any(|part| COMMIT_NAMES.iter().any(|word| part.eq_ignore_ascii_case(word)));
+        let values = found.unwrap_or_else(|| vec![if is_commit() { hidden::NAME } else { hidden::UNKNOWN }.into()]);
+        let is_empty = values.len() < 2 && values.iter().all(String::is_empty);
+        let values = match form {
+            Form::Plain => values,
+            Form::Slice { offset, length } => self.slice(name, index, values, *offset, length.unwrap_or(usize::MAX)),
+            Form::Default { word, if_empty, assign } => {
+                match self.operand(word, !is_set || (*if_empty && is_empty), quoted) {
+                    Some(default) if *assign => {
+                        self.state.shell.variables.set(name, [joined(&default)]);
+                        vec![joined(&default)]
+                    }
+                    Some(default) => return default,
+                    None => values,
+                }
+            }
+            Form::Alternative { word, if_empty } => {
+                let may_be_empty =
+                    !is_set || (*if_empty && values.iter().all(|value| value.chars().all(hidden::is_mark)));
+                match self.operand(word, !may_be_empty || (is_set && values.len() > 1), quoted) {
+                    Some(alternative) => return alternative,
+                    None => values,
+                }
+            }
+            Form::Required(word) => {
+                self.operand(word, false, quoted);
+                if is_empty { vec![hidden::unknown()] } else { values }
+            }
+            Form::Trim { pattern, suffix, longest } => {
+                let glob = self.pattern_of(pattern);
+                values.iter().map(|value| self.trimmed(value, &glob, *suffix, *longest)).collect()
+            }
+            Form::Replace { pattern, with, all } => {
+                let (glob, new) = (self.pattern_of(pattern), self.text_of(with));
+                values.iter().map(|value| self.replaced(value, &glob, &new, *all)).collect()
+            }
+        };
+        let separator: String = self.separators().chars().take(1).collect();
+        // Unquoted values are joined and split again, so a separator that is no blank keeps the empty ones.
+        let stay_apart = if quoted { index == Index::Each } else { separator.trim().is_empty() };
+        if stay_apart {
+            let boundary = || Piece { text: " ".into(), origin: Origin::Boundary };
+            return values.into_iter().flat_map(|value| [boundary(), Piece::value(value, quoted)]).skip(1).collect();
+        }
+        vec![Piece::value(values.join(&separator), quoted)]
+    }
+
+    /// The word after an operator, if it is used. The commands in it count either way.
+    fn operand(&mut self, word: &[Part], is_used: bool, quoted: bool) -> Option<Vec<Piece>> {
+        let before = self.state.shell.variables.clone();
+        let mut pieces = self.pieces(word);
+        if !is_used {
+            self.state.shell.variables = before;
+            return None;
+        }
+        self.expand_tilde(&mut pieces, 0);
+        pieces
+            .iter_mut()
+            .filter(|piece| piece.origin == Origin::Bare)
+            .for_each(|piece| piece.origin = Origin::Expanded);
+        pieces.push(Piece::value(String::new(), quoted));
+        Some(pieces)
+    }
+
+    fn slice(&self, name: &str, index: Index, values: Vec<String>, offset: usize, length: usize) -> Vec<String> {
+        // `$@` starts with the first argument.
+        let skipped = offset.checked_sub(usize::from(matches!(name, "@" | "*")));
+        match (index, values.concat(), skipped) {
+            (Index::At(_), text, _) if hidden::is_known(&text) => {
+                vec![text.chars().skip(offset).take(length).collect()]
+            }
+            (Index::Each | Index::Joined, _, Some(skipped))
+                if values.iter().take(skipped).all(|value| hidden::is_known(value)) =>
+            {
+                values.into_iter().skip(skipped).take(length).collect()
+            }
+            (_, text, _) => vec![self.state.world.derived_from(&text)],
+        }
+    }
+
+    fn trimmed(&mut self, text: &str, glob: &str, suffix: bool, longest: bool) -> String {
+        let is_known =
+            self.spend(0, glob.len(), Default::default()) && hidden::is_known(text) && hidden::is_known(glob);
+        if is_known && let Some(end) = literal(glob) {
+            return if suffix { text.strip_suffix(&end) } else { text.strip_prefix(&end) }.unwrap_or(text).into();
+        }
+        let work = || text.len() * (text.len() + glob.len()) / 4;
+        if !is_known || text.len() > TRIMMED_BYTES || !self.spend(0, work(), Default::default()) {
+            return self.state.world.derived_from(text);
+        }
+        let cuts = (0..=text.len()).filter_map(|at| text.split_at_checked(at));
+        let mut rests = cuts
+            .filter(|(start, end)| pattern::matches(glob, if suffix { end } else { start }))
+            .map(|(start, end)| if suffix { start } else { end });
+        if longest == suffix { rests.next() } else { rests.next_back() }.unwrap_or(text).into()
+    }
+
+    fn replaced(&mut self, text: &str, glob: &str, new: &str, all: bool) -> String {
+        // A leading `#` or `%` anchors the pattern, and `&` may stand for the match.
+        let is_plain = self.spend(0, glob.len() + new.len(), Default::default())
+            && hidden::is_known(text)
+            && hidden::is_known(glob)
+            && !glob.starts_with(['#', '%'])
+            && !new.contains('&');
+        if is_plain && let Some(old) = literal(glob).filter(|old| !old.is_empty()) {
+            let count = text.matches(&old).take(if all { usize::MAX } else { 1 }).count();
+            if self.spend(0, count.saturating_mul(new.len()), Default::default()) {
+                return text.replacen(&old, new, count);
+            }
+        }
+        self.state.world.derived_from(text)
+    }
+
+    /// Arithmetic is not worked out, so a variable that `sum` may assign becomes unknown.
+    pub(super) fn forget_assigned(&mut self, sum: &str) {
+        if sum.contains('=') || sum.contains("++") || sum.contains("--") {
+            let variables = &mut self.state.shell.variables;
+            for name in sum.split(|c: char| !c.is_ascii_alphanumeric() && c != '_') {
+                if variables.get(name).is_some() {
+                    variables.set(name, [hidden::unknown()]);
+                }
+            }
+        }
+    }
+}
+
+/// The one text that `glob` matches, if it has no wildcard.
+fn literal(glob: &str) -> Option<String> {
+    let mut chars = glob.chars();
+    let next = || match chars.next()? {
+        '*' | '?' | '[' => Some(None),
+        '\\' => Some(chars.next()),
+        c => Some(Some(c)),
+    };
+    std::iter::from_fn(next).collect()
+}
