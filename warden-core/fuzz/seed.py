@@ -40,6 +40,9 @@ def seeds() -> Iterator[tuple[str, str]]:
     for file in ROOT.glob("fixtures/cases/*.toml"):
         for group in tomllib.loads(file.read_text())["group"]:
             yield from seeds_of(group)
+    for shapes in tomllib.loads((ROOT / "fixtures/shapes.toml").read_text()).values():
+        lines = (shape["line"] for shape in shapes.values() if "line" in shape)
+        yield from (("line", re.sub("«([^»]*)»", r"\1\1", line).replace("№", "1")) for line in lines)
     for file in ROOT.glob("fixtures/events/*.json"):
         yield "event", json.dumps(json.loads(file.read_text()) | {"cwd": "."})
     for file in ROOT.glob("docs/*.md"):

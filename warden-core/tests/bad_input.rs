@@ -5,6 +5,7 @@
 mod common;
 
 use common::Sandbox;
+use common::shapes::Shapes;
 use warden_core::{Decision, Format, Request, Verdict};
 
 fn has(verdict: &Verdict, rule: &str) -> bool {
@@ -70,6 +71,39 @@ fn nesting_and_padding_never_hide_a_force_push() {
             );
             assert!(!verdict.message.contains("warden failed"), "{count} times {before}: {verdict:?}");
         }
+    }
+}
+
+#[test]
+fn no_shape_hides_a_force_push_at_any_size() {
+    let (sandbox, shapes) = (Sandbox::new(&["feature", "dirty"]), Shapes::read());
+    for (name, shape) in shapes.growing.iter().chain(&shapes.past).filter(|(_, shape)| shape.pushes()) {
+        for count in [1, 3, 70] {
+            let verdict = shape.with_event(&sandbox, count, |event| sandbox.guard().judge_event(event, Format::Claude));
+            let may_fault = shapes.past.contains_key(name) && has(&verdict, "guard.fault");
+            assert!(has(&verdict, "push.force") || may_fault, "{name}, {count} times: {verdict:?}");
+            assert!(!verdict.message.contains("warden failed"), "{name}, {count} times: {verdict:?}");
+        }
+    }
+}
+
+#[test]
+fn past_a_limit_is_a_fault() {
+    let sandbox = Sandbox::new(&["feature", "dirty"]);
+    for (name, shape) in &Shapes::read().past {
+        let verdict =
+            shape.with_event(&sandbox, shape.count, |event| sandbox.guard().judge_event(event, Format::Claude));
+        assert!(has(&verdict, "guard.fault") && !verdict.message.contains("warden failed"), "{name}: {verdict:?}");
+    }
+}
+
+#[test]
+fn the_deepest_text_that_is_parsed_fits_the_stack() {
+    let sandbox = Sandbox::new(&["feature"]);
+    for prefix in ["time ", "coproc ", "f() ", "function f\n"] {
+        let line = format!("{}{{ :; }}\ngit push -f", prefix.repeat(30_000));
+        let verdict = sandbox.guard().judge(&Request::command(line).cwd(sandbox.repo()));
+        assert!(has(&verdict, "push.force") && !verdict.message.contains("expands"), "{prefix}: {verdict:?}");
     }
 }
 
