@@ -2,20 +2,21 @@
 
 #![no_main]
 
-use warden_core::{Format, Request};
+use std::env;
+
+use warden_core::Format::{Claude, Codex, Copilot, Cursor, Gemini, Opencode, Pi};
+use warden_core::Request;
 use warden_fuzz::{SANDBOX, check};
 
-libfuzzer_sys::fuzz_target!(
-    // An event that names no folder is judged in this process's own.
-    init: std::env::set_current_dir(SANDBOX.repo()).unwrap(),
-    |event: &[u8]| {
-        use Format::*;
-        let guard = SANDBOX.guard();
-        for format in [Claude, Codex, Gemini, Copilot, Cursor, Opencode, Pi] {
-            check(&guard.judge_event(event, format));
-        }
-        if let Ok(request) = serde_json::from_slice::<Request>(event) {
-            check(&guard.judge(&request));
-        }
+libfuzzer_sys::fuzz_target!(|event: &[u8]| {
+    // An event that names no folder is judged in this process's own, where libFuzzer keeps its corpus.
+    let (guard, own) = (SANDBOX.guard(), env::current_dir().unwrap());
+    env::set_current_dir(SANDBOX.repo()).unwrap();
+    for format in [Claude, Codex, Gemini, Copilot, Cursor, Opencode, Pi] {
+        check(&guard.judge_event(event, format));
     }
-);
+    if let Ok(request) = serde_json::from_slice::<Request>(event) {
+        check(&guard.judge(&request));
+    }
+    env::set_current_dir(own).unwrap();
+});
