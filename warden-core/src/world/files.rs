@@ -105,7 +105,7 @@ impl World {
     /// The text of a file, as a mark if it is on disk.
     pub fn text(&self, path: &Path) -> String {
         match self.node(path) {
-            Node::File(text) if self.affords(8 * text.len()) => text.to_string(),
+            Node::File(text) if self.affords(16 * text.len()) => text.to_string(),
             Node::OnDisk(path) => self.hide(Hidden::File { path, whole: true }).into(),
             _ => hidden::unknown(),
         }

@@ -63,6 +63,8 @@ impl World {
         let mut all = self.machine.hidden.borrow_mut();
         let mark = DESCRIBED.clone().nth(all.len()).and_then(char::from_u32);
         all.extend(mark.is_some().then_some(hidden));
+        // With no mark left, a script would go unread.
+        self.affords(if mark.is_some() { 0 } else { usize::MAX });
         mark.unwrap_or(UNKNOWN)
     }
 
@@ -118,7 +120,7 @@ impl World {
         });
         let is_affordable = |(mark, lines): &(char, Vec<String>)| {
             let uses = text.matches(*mark).count();
-            lines.iter().all(|line| self.affords(512 + text.len() + uses * line.len()))
+            lines.iter().all(|line| self.affords(256 + text.len() + uses * line.len()))
         };
         match listed.filter(is_affordable) {
             Some((mark, lines)) => lines.iter().map(|line| text.replace(mark, line)).collect(),
