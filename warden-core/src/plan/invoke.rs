@@ -105,7 +105,12 @@ impl Walker<'_> {
         self.offers &= outcome.runs.len() < 2 || !outcome.runs.iter().all(is_made);
         let before = (!outcome.runs_count).then(|| self.state.clone());
         self.within(
-            |context| context.depth += 1,
+            |context| {
+                context.depth += 1;
+                if outcome.drains_stdin {
+                    context.stdin = Some("".into());
+                }
+            },
             |walker| {
                 for run in outcome.runs {
                     let ended = match &outcome.stdout {

@@ -84,6 +84,8 @@ pub struct Outcome {
     pub runs: Vec<Run>,
     /// Whether the runs are sure to happen, so that later commands may count on what they did.
     pub runs_count: bool,
+    /// Whether the program reads all its input, so that none is left for the runs.
+    pub drains_stdin: bool,
     /// The command's words without what is wrong with them.
     pub safer: Option<Vec<Arg>>,
     /// Commands that keep a copy of what this one would lose. `None` for a loss of which git can keep none.
@@ -123,6 +125,7 @@ impl Default for Outcome {
             status: Status::Likely,
             runs,
             runs_count: true,
+            drains_stdin: false,
             safer: None,
             saves,
             unset,

@@ -69,6 +69,7 @@ pub fn interpreter(call: &mut Call) {
         let input = call.input(&options.operands);
         call.print_derived(&input);
     }
+    call.outcome.drains_stdin = call.stdin == Some(&code);
     let printed = call.outcome.stdout.clone();
     for started in process_calls(call.world, &code, is_python || program == "perl" || program == "ruby") {
         let cwd = started.cwd.map_or_else(|| call.cwd.into(), |folder| call.resolve(&folder));
