@@ -26,11 +26,10 @@ pub fn uses_tickets(workflow: &str) -> bool {
 /// `detect` says whether tickets are tracked where the file does not.
 pub fn file(layer: &mut Layer, text: &str, detect: &dyn Fn() -> bool) {
     let config = Config::parse(text.as_bytes()).unwrap_or_else(|cause| {
-        let line = (1..).take(text.lines().count().min(1_000)).find(|lines| {
-            Config::parse(text.split_inclusive('\n').take(*lines).collect::<String>().as_bytes()).is_err()
-        });
+        let ends: Vec<_> = text.match_indices('\n').map(|found| found.0 + 1).collect();
+        let good_lines = ends.partition_point(|end| Config::parse(text.split_at(*end).0.as_bytes()).is_ok());
         layer.mistake(
-            line.unwrap_or(1),
+            good_lines + 1,
             format!("{cause}; write `key = value` lines under [repowarden], as in git's config"),
         );
         Config::default()
