@@ -1,9 +1,8 @@
 //! Loops: how often a body is walked, and with which values.
 
-use std::rc::Rc;
-
 use super::{Shell, Walker};
-use crate::programs::Status;
+use crate::effect::Effect;
+use crate::programs::{self, Status};
 use crate::shell::{Kind, Part, Script, Word};
 use crate::world::hidden;
 use crate::{kinds, limits};
@@ -21,7 +20,6 @@ impl Walker<'_> {
             (None, Some(arguments)) => values.extend(arguments.iter().skip(1).map(|value| (value.clone(), false))),
             (None, None) => values.push((hidden::unknown(), false)),
         }
-        let values = self.unrolled(values);
         let turn = |walker: &mut Self, value| {
             walker.state.shell.variables.set(name, [value]);
             walker.iteration(body)
@@ -32,9 +30,17 @@ impl Walker<'_> {
         self.turns(values, turn)
     }
 
-    fn turns(&mut self, values: Vec<String>, turn: impl Fn(&mut Self, String) -> Status) -> Status {
+    /// Walks a loop for `items`, each of which says whether it is a file's name.
+    fn turns(&mut self, mut items: Vec<(String, bool)>, turn: impl Fn(&mut Self, String) -> Status) -> Status {
+        // Any other item may be a command, which a list would hide.
+        let is_bulk = |(value, is_file): &(String, bool)| *is_file || value.parse::<i64>().is_ok();
+        let bulk: Vec<_> = items.iter().filter(|item| is_bulk(item)).map(|item| item.0.clone()).collect();
+        let is_tiring = self.spent().commands > limits::COMMANDS / 10;
+        if bulk.len() > if is_tiring { 1 } else { limits::UNROLLED_ITEMS } && self.as_one_list(bulk, &turn) {
+            items.retain(|item| !is_bulk(item));
+        }
         let mut has_left = false;
-        for value in values {
+        for (value, _) in items {
             if !self.spend_on(std::slice::from_ref(&value)) {
                 break;
             } else if has_left {
@@ -46,20 +52,18 @@ impl Walker<'_> {
         Status::Likely
     }
 
-    /// The values to walk a loop for, from items that each say whether they are a file's name.
-    /// Many numbers and names become one list. Any other item may be a command, which a list would hide.
-    fn unrolled(&mut self, items: Vec<(String, bool)>) -> Vec<String> {
-        let is_bulk = |(value, is_file): &(String, bool)| *is_file || value.parse::<i64>().is_ok();
-        let is_tiring = self.spent().commands > limits::COMMANDS / 10;
-        if items.iter().filter(|item| is_bulk(item)).count() <= if is_tiring { 1 } else { limits::UNROLLED_ITEMS } {
-            return items.into_iter().map(|item| item.0).collect();
+    /// Walks one turn for all of `values`. False if it runs them, since then each script must be read.
+    fn as_one_list(&mut self, values: Vec<String>, turn: impl Fn(&mut Self, String) -> Status) -> bool {
+        let secret = values.iter().any(|value| kinds::hints_at_secrets(value));
+        self.spend_on(&values);
+        let list = self.state.world.hide_lines(secret, move |_| Some(values.clone()));
+        let (before, earlier) = (self.state.clone(), self.steps.len());
+        turn(self, list.into());
+        let runs_them = self.steps.iter().skip(earlier).any(|step| runs(&step.effect, list));
+        if runs_them {
+            self.state = before;
         }
-        let (bulk, rest): (Vec<_>, Vec<_>) = items.into_iter().partition(is_bulk);
-        let bulk: Rc<[String]> = bulk.into_iter().map(|item| item.0).collect();
-        let secret = bulk.iter().any(|value| kinds::hints_at_secrets(value));
-        self.spend_on(&bulk);
-        let list = self.state.world.hide_lines(secret, move |_| Some(bulk.to_vec()));
-        std::iter::once(list.into()).chain(rest.into_iter().map(|item| item.0)).collect()
+        !runs_them
     }
 
     pub(super) fn repeat(&mut self, condition: &Script, body: &Script) -> Status {
@@ -76,7 +80,7 @@ impl Walker<'_> {
             && hidden::is_known(&input)
             && input.trim_end().contains('\n')
         {
-            let lines = self.unrolled(input.lines().map(|line| (line.into(), false)).collect());
+            let lines = input.lines().filter(|line| !line.is_empty()).map(|line| (line.into(), false)).collect();
             return self.turns(lines, |walker, line| {
                 walker.within(|context| context.stdin = Some(format!("{line}\n").into()), turn).1
             });
@@ -110,6 +114,14 @@ impl Walker<'_> {
         (self.exited, self.continued) = (exited, continued);
         if leaves { Status::Leaves } else { Status::Likely }
     }
+}
+
+/// Whether `mark` names the program that starts, or its script.
+fn runs(effect: &Effect, mark: char) -> bool {
+    let Effect::Run { program, spelled, arguments, .. } = effect else { return false };
+    let script = arguments.iter().find(|word| !word.starts_with('-') || *word == "-c" || *word == "-n");
+    let is_shell = program == "source" || programs::is_shell(program);
+    spelled.contains(mark) || (is_shell && script.is_some_and(|script| script.contains(mark)))
 }
 
 fn starts_with_read(condition: &Script) -> bool {

@@ -25,7 +25,7 @@ pub use call::{Arg, Call, Dialect, Outcome, Run, Script, Status, render};
 pub use forge::tool as forge_tool;
 pub use hooks::left_off as hooks_left_off;
 pub use options::{Options, Style};
-pub use shells::script_at;
+pub use shells::{is_shell, script_at};
 pub use verbs::mcp_line;
 pub use wrappers::Wrapper;
 
@@ -77,7 +77,7 @@ pub fn run(call: &mut Call) {
         "ls" => values::ls,
         "which" => values::which,
         "test" | "[" | "[[" => values::test,
-        "sh" | "bash" | "zsh" | "dash" | "ksh" | "ash" | "fish" => shells::shell,
+        name if is_shell(name) || name == "fish" => shells::shell,
         "pwsh" | "powershell" => shells::powershell,
         "xargs" | "parallel" => xargs::xargs,
         name if inline::is_interpreter(name) => inline::interpreter,

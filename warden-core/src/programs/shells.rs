@@ -17,6 +17,10 @@ impl Effect {
     }
 }
 
+pub fn is_shell(name: &str) -> bool {
+    ["sh", "bash", "zsh", "dash", "ksh", "ash"].contains(&name)
+}
+
 /// The text of the script at `path`, unless it is missing, too large or not text.
 pub fn script_at(world: &World, path: &Path) -> String {
     world.with_files_read(&world.text(path))
@@ -93,7 +97,6 @@ pub fn run_file(call: &mut Call) -> bool {
         return true;
     }
     let first_line = start.trim_start_matches('\u{feff}').lines().next().unwrap_or_default();
-    let is_shell = |word: &str| ["sh", "bash", "zsh", "dash", "ksh", "ash"].contains(&word);
     let is_script = match first_line.strip_prefix("#!") {
         Some(interpreter) => interpreter.split(['/', ' ']).any(is_shell),
         None => !start.contains('\0'),
