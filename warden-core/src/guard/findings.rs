@@ -169,6 +169,7 @@ impl<'c> RuleRunner<'c> {
         };
         policy
             .custom()
+            .take_while(|_| step.world.affords(16))
             .filter(|(rule, _)| rules::custom::fires(&rule.matcher, step, policy))
             .filter_map(draft)
             .collect()

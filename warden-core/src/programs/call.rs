@@ -86,6 +86,8 @@ pub struct Outcome {
     pub runs: Vec<Run>,
     /// Whether the runs are sure to happen, so that later commands may count on what they did.
     pub runs_count: bool,
+    /// Whether the program reads all its input, so that none is left for the runs.
+    pub drains_stdin: bool,
     /// The command's words without what is wrong with them.
     pub safer: Option<Vec<Arg>>,
     /// Commands that keep a copy of what this one would lose. `None` for a loss of which git can keep none.
@@ -126,6 +128,7 @@ impl Default for Outcome {
             if_stopped: None,
             runs,
             runs_count: true,
+            drains_stdin: false,
             safer: None,
             saves,
             unset,
@@ -243,7 +246,8 @@ impl Call<'_> {
 
     /// The text of the files that `words` name, or of stdin if there are none.
     pub fn input(&mut self, words: &[Arg]) -> String {
-        let stdin = || self.stdin.map_or_else(hidden::unknown, Into::into);
+        let stdin =
+            || self.stdin.filter(|text| self.world.affords(8 * text.len())).map_or_else(hidden::unknown, Into::into);
         if words.is_empty() {
             return stdin();
         }
