@@ -35,7 +35,7 @@ enum Command {
 /// Usage and other errors. clap's usual 2 would read as a refusal.
 const ERROR: u8 = 1;
 
-/// Rust's own start-up reads /proc and sets up a signal stack, which takes a twentieth of a hook call.
+/// Rust's own start-up reads /proc and sets up a signal stack, which a hook call is spared.
 #[cfg(all(target_os = "linux", target_env = "gnu", not(test)))]
 #[allow(unsafe_code)]
 #[unsafe(export_name = "main")]
@@ -44,17 +44,25 @@ extern "C" fn start() -> ! {
 }
 
 fn main() -> ! {
-    // Building the parser costs about as much as judging a line, so the bare hook goes round it.
-    let command = if std::env::args_os().skip(1).eq(["hook"]) {
-        Ok(Command::Hook(Default::default()))
-    } else {
-        // A closed pipe must be an error to handle, and not the end of a verb halfway.
-        #[cfg(unix)]
-        let _ = signal_hook::flag::register(signal_hook::consts::SIGPIPE, std::sync::Arc::default());
-        Command::try_parse()
-    };
     let out = &mut io::stdout();
-    let result = match command {
+    // Building the parser costs about as much as judging a line, so the bare hook goes round it.
+    let result = if std::env::args_os().skip(1).eq(["hook"]) { hook::Hook::default().run(out) } else { run(out) };
+    let code = result.and_then(|code| out.flush().map(|()| code)).unwrap_or_else(|error| {
+        if error.kind() != io::ErrorKind::BrokenPipe {
+            let _ = writeln!(io::stderr(), "warden: {error}");
+        }
+        ERROR
+    });
+    // All is written, so the libraries' exit handlers would only cost time.
+    signal_hook::low_level::exit(code.into())
+}
+
+#[inline(never)]
+fn run(out: &mut io::Stdout) -> io::Result<u8> {
+    // A closed pipe must be an error to handle, and not the end of a verb halfway.
+    #[cfg(unix)]
+    signal_hook::flag::register(signal_hook::consts::SIGPIPE, std::sync::Arc::default())?;
+    match Command::try_parse() {
         Ok(Command::Setup(setup)) => setup.run(out),
         Ok(Command::Hook(hook)) => hook.run(out),
         Ok(Command::Explain(explain)) => explain.run(out),
@@ -72,12 +80,5 @@ fn main() -> ! {
             out.write_all(&script).map(|()| 0)
         }
         Err(usage) => usage.print().map(|()| if usage.use_stderr() { ERROR } else { 0 }),
-    };
-    let code = result.unwrap_or_else(|error| {
-        if error.kind() != io::ErrorKind::BrokenPipe {
-            let _ = writeln!(io::stderr(), "warden: {error}");
-        }
-        ERROR
-    });
-    std::process::exit(code.into())
+    }
 }

@@ -134,3 +134,37 @@ fn replay_reads_transcripts_and_tries_a_preset() {
     assert!(sandbox.run("warden replay ~/run.jsonl").starts_with("1 of 2"));
     assert!(sandbox.run("warden replay --preset rails ~/run.jsonl").starts_with("2 of 2"));
 }
+
+#[test]
+fn a_person_can_approve_a_removal_of_which_no_copy_can_be_made() {
+    let sandbox = sandbox();
+    let guard = sandbox.guard().with_policy("copies: {call_mb: 0}").unwrap();
+    let admit = || guard.admit(&Request::command("rm -r draft").cwd(sandbox.repo()).can_ask(false));
+    assert_eq!(admit().findings[0].rule, "work.uncopied");
+    let journal = guard.journal().unwrap();
+    journal.approve(journal.records().last().unwrap()).unwrap();
+    let approved = admit();
+    assert!(approved.decision == Decision::Allow && approved.message.contains("no safety copy"), "{approved:?}");
+    assert_eq!(admit().decision, Decision::Deny);
+}
+
+#[test]
+fn undo_takes_a_path_from_another_folder_and_copies_are_private_wherever_they_are() {
+    let sandbox = sandbox();
+    let moved = "export XDG_STATE_HOME=$HOME/moved";
+    sandbox.run(&format!("{moved}; {}; rm -r draft", hook(&sandbox, "rm -r draft")));
+    let undo = "id=$(basename $XDG_STATE_HOME/warden/copies/* .json); cd src; warden undo $id ../draft/a >/dev/null";
+    assert_eq!(sandbox.run(&format!("{moved}; {undo}; ls ../draft")), "a\n");
+    let shown = sandbox.run(&format!("{moved}; {}", hook(&sandbox, "cat ~/moved/warden/contents/*")));
+    assert!(shown.contains("secrets.credentials"), "{shown}");
+}
+
+#[test]
+fn commits_whose_last_versions_live_on_are_copied_too() {
+    let sandbox = sandbox();
+    let tip = sandbox.run("git commit -qam one && echo two > src/cart.py && git commit -qam two && git rev-parse HEAD");
+    assert_eq!(sandbox.run(&hook(&sandbox, "git reset --soft HEAD~2")), "");
+    sandbox
+        .run("git reset --soft HEAD~2 && git reflog expire --expire=now --all && git gc -q --prune=now && warden undo");
+    assert_eq!(sandbox.run("git for-each-ref --format='%(objectname)' refs/heads/saved"), tip);
+}

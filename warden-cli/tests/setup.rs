@@ -294,3 +294,12 @@ fn remote_status_names_the_gaps_in_branch_protection() {
         machine.says(code, "warden status --remote", report);
     }
 }
+
+#[test]
+fn removing_any_file_that_init_writes_is_tampering() {
+    let machine = Machine::new();
+    machine.run(0, &format!("warden init {ALL} && warden init --global {ALL}"));
+    let written = machine.0.run("grep -rl warden . ../home --exclude-dir={.git,state}");
+    assert!(written.lines().count() >= 2 * ALL.split(' ').count(), "{written}");
+    written.lines().for_each(|file| machine.says(3, &format!("warden explain 'rm {file}'"), "guard.tamper"));
+}

@@ -43,8 +43,12 @@ pub fn is_secret_file(path: &Path) -> bool {
 /// Whether a variable or a file with this name is likely to hold a secret.
 pub fn is_secret_name(name: &str) -> bool {
     let name = name.to_ascii_lowercase();
-    ["token", "secret", "passw", "credential", "apikey", "database_url"].iter().any(|word| name.contains(word))
-        || name.split(['_', '-']).any(|part| ["key", "pass", "pat", "auth", "dsn"].contains(&part))
+    ["token", "secret", "passw", "passphrase", "credential", "authoriz", "database_url"]
+        .iter()
+        .any(|word| name.contains(word))
+        || name
+            .split(['_', '-'])
+            .any(|part| ["pat", "dsn"].contains(&part) || ["key", "pass", "auth"].iter().any(|end| part.ends_with(end)))
 }
 
 /// Whether a command's text names secrets, so that it is worth finding out which files it means.

@@ -13,11 +13,9 @@
 #![warn(missing_docs)]
 
 // The vocabulary.
-mod effect;
 mod environment;
 mod limits;
 mod request;
-mod transcript;
 mod verdict;
 
 // Facts about files and paths.
@@ -37,6 +35,8 @@ mod repo;
 mod forge;
 
 mod world;
+
+mod effect;
 
 mod programs;
 

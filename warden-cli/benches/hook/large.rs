@@ -8,7 +8,7 @@ use std::time::Instant;
 use serde_json::{Value, json};
 
 use crate::common::{self, Sandbox};
-use crate::race::{WARDEN, classes, percentile, policy, race, run};
+use crate::race::{WARDEN, classes, percentile, policy, race, run, tool_call};
 
 const ROUNDS: usize = 101;
 /// For calls that scan the work tree.
@@ -58,8 +58,11 @@ fn by_class(sandbox: &Sandbox, title: &str, peers: &[String]) {
         let rounds = if request.to_string().len() > 1_000 { SLOW_ROUNDS } else { ROUNDS };
         let times = medians(&commands, &request, rounds);
         let ratios: Vec<_> = times[1..].iter().map(|peer| format!("{:.2}", times[0] / peer)).collect();
+        let (name, input) = tool_call(sandbox, &request);
+        let entry =
+            json!({"type": "assistant", "message": {"content": [{"type": "tool_use", "name": name, "input": input}]}});
         let (replayed, all) =
-            run(sandbox, &format!("{} replay --json -", *WARDEN), &format!("{request}\n").repeat(rounds));
+            run(sandbox, &format!("{} replay --json -", *WARDEN), &format!("{entry}\n").repeat(rounds));
         assert!(replayed.status.success());
         let served =
             request.get("command").map_or_else(String::new, |line| format!("{:.3}", explained(sandbox, line, rounds)));

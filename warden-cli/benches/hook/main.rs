@@ -1,6 +1,8 @@
 //! Times the whole `warden` process, interleaved with the programs that it is compared with.
 //!
 //!     cargo bench --bench hook -- [lines | large | trace] [--corpus FILE] [--files N]... [--peer COMMAND]...
+//!
+//! `WARDEN_PROGRAM` names another build to time, such as the installed one.
 
 #![allow(clippy::unwrap_used)]
 

@@ -14,7 +14,7 @@ use crate::common::Sandbox;
 pub static WARDEN: LazyLock<String> = LazyLock::new(|| {
     let copy = format!("{}/warden", env!("CARGO_TARGET_TMPDIR"));
     let _ = std::fs::remove_file(&copy);
-    std::fs::copy(env!("CARGO_BIN_EXE_warden"), &copy).unwrap();
+    std::fs::copy(std::env::var("WARDEN_PROGRAM").unwrap_or(env!("CARGO_BIN_EXE_warden").into()), &copy).unwrap();
     copy
 });
 
@@ -42,14 +42,18 @@ pub fn classes() -> BTreeMap<String, Value> {
     serde_json::from_str(&include_str!("../classes.json").replace("%MEGABYTE%", &megabyte)).unwrap()
 }
 
-/// Claude Code's event for a request.
-pub fn event(sandbox: &Sandbox, request: &Value) -> String {
-    let (tool, input) = match request["edit"].as_str() {
+/// Claude Code's tool for a request, and its input.
+pub fn tool_call(sandbox: &Sandbox, request: &Value) -> (&'static str, Value) {
+    match request["edit"].as_str() {
         Some(file) => {
             ("Edit", json!({"file_path": sandbox.repo().join(file), "old_string": "first", "new_string": "1st"}))
         }
         None => ("Bash", json!({"command": request["command"]})),
-    };
+    }
+}
+
+pub fn event(sandbox: &Sandbox, request: &Value) -> String {
+    let (tool, input) = tool_call(sandbox, request);
     json!({"session_id": "s", "hook_event_name": "PreToolUse", "cwd": sandbox.repo(), "tool_name": tool, "tool_input": input})
         .to_string()
 }

@@ -6,7 +6,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use crate::race::{WARDEN, classes, event, run, with_policy};
 use crate::{Options, lines};
 
-const COMMAND: &str = "CARGO_PROFILE_BENCH_STRIP=false cargo bench --bench hook -- trace";
+const COMMAND: &str = "WARDEN_PROGRAM=$(which warden) cargo bench --bench hook -- trace";
 const SAMPLES: usize = 60;
 
 pub fn write(options: &Options) {
@@ -25,27 +25,22 @@ pub fn write(options: &Options) {
         let patterns: BTreeSet<_> = names.flat_map(|name| patterns(name, &members)).collect();
         patterns.into_iter().for_each(|pattern| *counts.entry(pattern).or_default() += 1);
     }
-    assert!(
-        counts.keys().any(|pattern| pattern.contains("warden_core")),
-        "the program has no symbols: run `{COMMAND}`"
-    );
+    assert!(counts.keys().any(|pattern| pattern.contains("warden_core")), "the program has no symbols");
     let mut patterns: Vec<_> = counts.keys().cloned().collect();
     // Coarse steps keep the list much the same from one trace to the next.
     patterns.sort_by_key(|pattern| Reverse(counts[pattern].ilog2()));
-    let list = format!("# Written by `{COMMAND}`.\n{}\n", patterns.join("\n"));
+    let list = format!("# Written, after `cargo install`, by `{COMMAND}`.\n{}\n", patterns.join("\n"));
     std::fs::write(concat!(env!("CARGO_MANIFEST_DIR"), "/hot-code.txt"), list).unwrap();
 }
 
-/// What finds a function again in another build, and on another processor.
+/// A function of the C library goes by its object file, with the variants for other processors.
 fn patterns(name: &str, members: &BTreeMap<&str, &str>) -> Vec<String> {
-    match (name.rsplit_once("17h").filter(|_| name.starts_with("_ZN")), members.get(name)) {
-        (Some((path, _hash)), _) => vec![format!("{path}17h*")],
-        (_, Some(member)) if let Some((function, _)) = member.split_once("-avx") => {
+    match members.get(name) {
+        Some(member) if let Some((function, _)) = member.split_once("-avx") => {
             ["avx", "evex"].map(|variant| format!("{function}-{variant}*.o")).into()
         }
-        (_, Some(member)) => vec![(*member).into()],
-        // The standard library's names hold hashes that change only with the compiler.
-        _ if name.starts_with("_R") => vec![name.into()],
-        _ => Vec::new(),
+        Some(member) => vec![(*member).into()],
+        None if name.starts_with("_ZN") || name.starts_with("_R") || name == "main" => vec![name.into()],
+        None => Vec::new(),
     }
 }

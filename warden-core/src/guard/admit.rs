@@ -1,7 +1,6 @@
 //! What a hook does beyond judging: it honours an approval, asks the model judge, keeps copies, and logs.
 
-use super::findings::{self, ONE_WAY};
-use super::{Guard, audience, prompt};
+use super::{Guard, audience, findings, prompt};
 use crate::effect::{Effect, Step};
 use crate::journal::{Journal, Record, Shortfall, fingerprint};
 use crate::rules::{self, Context};
@@ -146,8 +145,7 @@ impl Guard {
 }
 
 fn can_be_approved(findings: &[Finding], context: &Context) -> bool {
-    let is_barred = |finding: &Finding| {
-        finding.rule == rules::APPROVE.id || (context.helper && ONE_WAY.contains(&finding.rule.as_str()))
-    };
+    let is_barred =
+        |finding: &Finding| finding.rule == rules::APPROVE.id || (context.helper && rules::is_one_way(&finding.rule));
     findings.iter().any(|finding| finding.decision > Decision::Allow) && !findings.iter().any(is_barred)
 }

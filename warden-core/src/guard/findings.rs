@@ -12,8 +12,6 @@ use crate::{Decision, Finding, Request, pattern, plan::Plan};
 
 /// Findings kept for one call. More would tell nobody anything new.
 const FINDINGS_KEPT: usize = 100;
-/// Steps that cannot be taken back. No policy lets a helper take them.
-pub const ONE_WAY: &[&str] = &["push.protected", "push.force", "push.delete", "forge.merge"];
 
 pub struct RuleRunner<'c> {
     context: &'c Context<'c>,
@@ -129,7 +127,7 @@ impl<'c> RuleRunner<'c> {
                 candidates: Vec::new(),
             });
         }
-        let is_barred = self.context.helper && ONE_WAY.contains(&rule.id);
+        let is_barred = self.context.helper && rules::is_one_way(rule.id);
         // The call's own repository has a say in what protects the machine, and in acts on the forge.
         let binds_caller = rule.is_machine_rule || rule.id.contains("forge");
         let counted = policies.get(..if binds_caller { policies.len() } else { 1 })?;

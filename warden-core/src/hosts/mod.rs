@@ -10,6 +10,7 @@ mod format;
 mod gemini;
 mod hint;
 mod plugin;
+mod transcript;
 
 use serde_json::Value;
 

@@ -108,11 +108,17 @@ impl Walker<'_> {
         self.within(
             |_| {},
             |walker| {
+                let mut is_sure = true;
                 for command in before {
-                    let output = walker.capture(|walker| walker.subshell(|walker| walker.command(command))).1;
+                    let (status, output) = walker.capture(|walker| walker.subshell(|walker| walker.command(command)));
+                    is_sure &= status == Status::Succeeds;
                     (walker.context.stdin, walker.context.piped) = (Some(output.into()), true);
                 }
-                walker.subshell(|walker| walker.command(last))
+                // Under `pipefail`, any member can make the whole fail.
+                match walker.subshell(|walker| walker.command(last)) {
+                    Status::Succeeds if !is_sure => Status::Likely,
+                    status => status,
+                }
             },
         )
     }

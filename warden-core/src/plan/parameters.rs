@@ -7,8 +7,6 @@ use crate::pattern;
 use crate::shell::{Form, Index, Part};
 use crate::world::hidden;
 
-/// A variable of the environment with one of these in its name is left unknown, so that no message can quote it.
-const SECRET_NAMES: &[&str] = &["TOKEN", "SECRET", "KEY", "PASS", "AUTH", "CREDENTIAL", "URL", "DSN"];
 /// A variable with one of these words in its name holds the name of a commit.
 const COMMIT_NAMES: &[&str] = &["branch", "sha", "commit", "ref", "rev", "tag"];
 /// A longer value is not searched for a wildcard pattern to trim.
@@ -33,7 +31,8 @@ impl Walker<'_> {
             _ if let Ok(position) = name.parse::<usize>() => {
                 Some(shell.arguments.as_ref()?.get(position).cloned().into_iter().collect())
             }
-            _ if SECRET_NAMES.iter().any(|mark| name.contains(mark)) || name == "OLDPWD" => None,
+            // A secret of the environment is left unknown, so that no message can quote it.
+            _ if crate::kinds::is_secret_name(name) || name.contains("URL") || name == "OLDPWD" => None,
             _ => self.state.world.environment().get(name).map(|value| vec![value.into()]),
         }
     }

@@ -170,7 +170,11 @@ pub fn test(call: &mut Call) {
             call.world.if_checking(has_text).then(|| words.first() != Some(&"-z"))
         }
         _ if !words.iter().all(|word| hidden::is_known(word)) => None,
-        ["-e" | "-f" | "-d" | "-r" | "-s", path] => {
+        ["-s", path] => {
+            let size = call.world.source(&call.resolve(path)).and_then(|file| crate::disk::size(&file).ok());
+            size.is_some_and(|size| size > 0).then_some(true)
+        }
+        ["-e" | "-f" | "-d" | "-r", path] => {
             // That a file is there is sure. One that is missing may yet be made by a program that warden cannot see into.
             let wanted = if words.first() == Some(&"-d") { FileKind::Folder } else { FileKind::File };
             let found = call.world.kind(&call.resolve(path));

@@ -3,22 +3,30 @@
 //! gix's own store lists and checks all of these before it finds its first object, which costs more than judging a
 //! line, and it would wait for ever on a FIFO. This one opens a pack only when the search gets to it.
 
-use std::cell::OnceCell;
+use std::cell::{OnceCell, RefCell};
 use std::cmp::Reverse;
 use std::collections::BTreeSet;
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use gix_error::Result;
+use gix_error::{Result, ResultExt, message};
 use gix_hash::{Kind, ObjectId, Prefix, oid};
 use gix_object::Data;
 use gix_pack::{Bundle, cache};
+use gix_zlib::Inflate;
 
 use crate::disk;
+
+/// Room for a loose object's kind and size.
+const HEADER_BYTES: usize = 64;
+/// The best ratio that zlib can reach. A header that claims more is damaged.
+const MOST_COMPRESSION: usize = 1_032;
 
 pub struct Store {
     own: Folder,
     borrowed: OnceCell<Vec<Folder>>,
+    /// One for all objects: setting one up touches a dozen fresh pages of memory.
+    inflate: RefCell<Option<Inflate>>,
 }
 
 struct Folder {
@@ -34,7 +42,7 @@ enum Place<'s> {
 
 impl Store {
     pub fn at(folder: PathBuf, hash: Kind) -> Store {
-        Store { own: Folder::at(folder, hash), borrowed: OnceCell::new() }
+        Store { own: Folder::at(folder, hash), borrowed: OnceCell::new(), inflate: RefCell::default() }
     }
 
     pub fn has(&self, id: &oid) -> bool {
@@ -108,12 +116,31 @@ impl Folder {
 
 impl gix_object::Find for Store {
     fn try_find<'a>(&self, id: &oid, buffer: &'a mut Vec<u8>) -> Result<Option<Data<'a>>> {
-        match self.place(id) {
-            None => Ok(None),
-            Some(Place::Loose(folder)) => folder.loose.try_find(id, buffer),
-            Some(Place::Packed(pack, at)) => pack
-                .get_object_by_index(at, buffer, &mut Default::default(), &mut cache::Never)
-                .map(|found| Some(found.0)),
-        }
+        let Some(place) = self.place(id) else { return Ok(None) };
+        let mut inflate = self.inflate.borrow_mut();
+        let inflate = inflate.get_or_insert_default();
+        Ok(Some(match place {
+            Place::Packed(pack, at) => pack.get_object_by_index(at, buffer, inflate, &mut cache::Never)?.0,
+            Place::Loose(folder) => {
+                let kind = read_loose(&folder.loose.object_path(id), buffer, inflate)?;
+                Data { kind, object_hash: id.kind(), data: buffer }
+            }
+        }))
     }
+}
+
+fn read_loose(file: &Path, buffer: &mut Vec<u8>, inflate: &mut Inflate) -> Result<gix_object::Kind> {
+    let zipped = disk::read_start(file, u64::MAX).or_raise(|| message!("{} cannot be read", file.display()))?;
+    let mut start = [0; HEADER_BYTES];
+    inflate.reset();
+    inflate.once(&zipped, &mut start)?;
+    let (kind, size, header) = gix_object::decode::loose_header(&start)?;
+    *buffer = vec![0; header + (size as usize).min(zipped.len() * MOST_COMPRESSION)];
+    inflate.reset();
+    let (_, _, length) = inflate.once(&zipped, buffer)?;
+    if length.checked_sub(header) != Some(size as usize) {
+        gix_error::bail!(message!("{} is damaged", file.display()));
+    }
+    buffer.drain(..header);
+    Ok(kind)
 }

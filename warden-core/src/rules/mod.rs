@@ -92,6 +92,11 @@ impl Rule {
     }
 }
 
+/// Whether the rule is about a step that cannot be taken back. No policy lets a helper take one.
+pub(crate) fn is_one_way(id: &str) -> bool {
+    [&push::PROTECTED, &push::FORCE, &push::DELETE, &forge::MERGE].iter().any(|rule| rule.id == id)
+}
+
 /// The rules as a policy knows them.
 pub(crate) fn known() -> Vec<Known> {
     RULES.iter().map(|rule| rule.known()).collect()

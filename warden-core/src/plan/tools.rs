@@ -1,0 +1,56 @@
+//! The tools that take no shell line.
+
+use std::path::Path;
+
+use crate::effect::{Effect, Exposure};
+use crate::programs::{self, Call};
+use crate::request::{Action, Replacement};
+use crate::world::{World, hidden};
+
+pub(super) fn effects(call: &mut Call, action: &Action) {
+    let resolve = |call: &Call, path: &Path| {
+        let in_home =
+            path.strip_prefix("~").ok().zip(call.world.environment().home()).map(|(rest, home)| home.join(rest));
+        call.world.resolve(call.cwd, in_home.as_deref().unwrap_or(path))
+    };
+    match action {
+        Action::Read(path) => call.effect(Effect::Read { path: resolve(call, path), exposure: Exposure::Shown }),
+        Action::Write { path, content } => {
+            call.replace(&resolve(call, path), content.as_deref().unwrap_or(&hidden::unknown()))
+        }
+        Action::Edit { path, replacements } => {
+            let path = resolve(call, path);
+            let (old, replacements) = (call.world.text(&path), replacements.clone());
+            let edited = call.world.hide_text(move |world| edited(world, &old, &replacements));
+            call.edit(&path, &edited.to_string());
+        }
+        Action::Delete(path) => call.remove_deliberately(&resolve(call, path)),
+        Action::Patch(patch) => call.apply_patch(patch, call.cwd),
+        Action::Fetch(url) => call.effect(match url.strip_prefix("file://") {
+            Some(path) => Effect::Read { path: call.resolve(path), exposure: Exposure::Shown },
+            None => Effect::Fetch(url.clone()),
+        }),
+        Action::Tool { name, input } => programs::forge_tool(call, name, input),
+        Action::Several(actions) => actions.iter().for_each(|action| effects(call, action)),
+        Action::Command(_) | Action::Terminal(_) | Action::PowerShell(_) => {}
+    }
+}
+
+fn edited(world: &World, old: &str, replacements: &[Replacement]) -> String {
+    let apply = |text: String, change: &Replacement| {
+        let count = text.matches(&change.old).take(if change.all { usize::MAX } else { 1 }).count();
+        match count {
+            _ if change.old.is_empty() => change.new.clone(),
+            1.. if world.affords(text.len() + count.saturating_mul(64 + change.new.len())) => {
+                text.replacen(&change.old, &change.new, count)
+            }
+            // Some agents match loosely, so the edit may still land.
+            _ => hidden::unknown(),
+        }
+    };
+    if replacements.is_empty() {
+        hidden::unknown()
+    } else {
+        replacements.iter().fold(world.with_files_read(old), apply)
+    }
+}
