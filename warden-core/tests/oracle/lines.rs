@@ -25,7 +25,7 @@ const RISKY: &[&str] = &[
     "git show HEAD:TRACKED REDIRECT",
     "git <diff --name-only|ls-files -m|ls-files -o --exclude-standard> PIPE xargs -r <git restore --|git checkout HEAD --|rm -f>",
     "rm <|-f|-r|-rf|-rf> OPERAND <||OPERAND>",
-    "find <.|src|docs> <-name '*.py'|-name '*.md'|-name 'ca*' -type f|-name '*.pyc'> <-delete|-exec rm -f {} +>",
+    "find <.|src|docs> <-name '*.py'|-name '*.md'|-name 'car*' -type f|-name '*.pyc'> <-delete|-exec rm -f {} +>",
     "(cd src && <git checkout .|git clean -f|git restore ..|git restore cart.py|git reset -q .|git clean -fd :/>)",
 ];
 const SAVING: &[&str] = &[
