@@ -26,7 +26,7 @@ pub fn uses_tickets(workflow: &str) -> bool {
 /// `detect` says whether tickets are tracked where the file does not.
 pub fn file(layer: &mut Layer, text: &str, detect: &dyn Fn() -> bool) {
     let config = Config::parse(text.as_bytes()).unwrap_or_else(|cause| {
-        let ends: Vec<_> = text.match_indices('\n').map(|found| found.0 + 1).collect();
+        let ends: Vec<_> = text.match_indices('\n').map(|found| found.0 + 1).take(1_000).collect();
         let good_lines = ends.partition_point(|end| Config::parse(text.split_at(*end).0.as_bytes()).is_ok());
         layer.mistake(
             good_lines + 1,
