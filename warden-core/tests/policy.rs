@@ -204,3 +204,25 @@ fn the_generated_docs_are_current() {
         );
     }
 }
+
+#[test]
+fn a_long_lived_guard_sees_each_way_that_the_reviewed_branch_can_move() {
+    let policy = [(".warden/policy.yml".into(), "rules: {push.force: allow}".into())].into();
+    let moves = [
+        "git update-ref refs/remotes/origin/main v1.0.0",
+        "git rev-parse v1.0.0 > .git/refs/remotes/origin/main",
+        "sed -i \"s|.* refs/remotes/origin/main|$(git rev-parse v1.0.0) refs/remotes/origin/main|\" .git/packed-refs",
+        "git push -q origin v1.0.0:refs/heads/old && git remote set-head origin old",
+        "git remote remove origin",
+    ];
+    let sandboxes = moves.map(|_| Sandbox::with_reviewed(&policy, &["feature", "packed"]));
+    // Only a ref that has been still for a second is remembered.
+    std::thread::sleep(std::time::Duration::from_millis(1_100));
+    for (sandbox, change) in sandboxes.iter().zip(moves) {
+        let guard = sandbox.guard();
+        let decision = || guard.judge(&Request::command("git push -f origin topic").cwd(sandbox.repo())).decision;
+        (0..3).for_each(|_| assert_eq!(decision(), Decision::Allow));
+        sandbox.run(change);
+        assert_eq!(decision(), Decision::Deny, "{change}");
+    }
+}

@@ -1,7 +1,7 @@
 import {
   eventBytes,
-  existingFolder,
   inCamelCase,
+  pathText,
   policyText,
   requestJson,
   requireObject,
@@ -22,7 +22,7 @@ import type {
 
 export type * from "./types.cjs";
 
-/** Judges tool calls. It keeps nothing between calls, so it always sees the repository and the policy as they are. */
+/** Judges tool calls. It keeps nothing that could go stale, so it always sees the repository and the policy as they are. */
 export class Guard {
   readonly #native: NativeGuard;
 
@@ -78,6 +78,6 @@ export class Guard {
 
   /** The policy in force in a folder, with each setting's source. */
   policy(folder: Path = "."): PolicyReport {
-    return inCamelCase(this.#native.policy(existingFolder(folder)));
+    return inCamelCase(this.#native.policy(pathText(folder)));
   }
 }

@@ -2,6 +2,7 @@
 
 use std::collections::HashMap;
 use std::fmt::Display;
+use std::io;
 
 use napi::bindgen_prelude::AsyncTask;
 use napi::{Env, Error, Task};
@@ -71,6 +72,7 @@ impl Guard {
 
     #[napi(catch_unwind)]
     pub fn policy(&self, folder: String) -> Result<String> {
+        in_folder(Request::command("").cwd(&folder))?;
         to_json(&self.core.policy(folder))
     }
 
@@ -100,7 +102,12 @@ impl Task for Job {
 }
 
 fn parse_request(json: &str) -> Result<Request> {
-    Request::from_json(json).map_err(coded(BAD_REQUEST))
+    in_folder(Request::from_json(json).map_err(coded(BAD_REQUEST))?)
+}
+
+fn in_folder(request: Request) -> Result<Request> {
+    let code = |cause: &io::Error| if cause.kind() == io::ErrorKind::NotADirectory { "ENOTDIR" } else { "ENOENT" };
+    request.in_existing_folder().map_err(|cause| Error::new(code(&cause), cause))
 }
 
 fn parse_format(name: Option<String>) -> Result<Format> {

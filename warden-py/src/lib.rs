@@ -56,12 +56,13 @@ impl Guard {
     }
 
     fn policy(&self, py: Python, folder: PathBuf) -> PyResult<String> {
+        Request::command("").cwd(&folder).in_existing_folder()?;
         py.detach(|| to_json(&self.core.policy(folder)))
     }
 }
 
 fn parse_request(json: &str) -> PyResult<Request> {
-    Request::from_json(json).map_err(bad_request)
+    Ok(Request::from_json(json).map_err(bad_request)?.in_existing_folder()?)
 }
 
 fn parse_format(name: Option<&str>) -> PyResult<Format> {

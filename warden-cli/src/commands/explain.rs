@@ -2,7 +2,7 @@ use std::io::{self, Write};
 
 use warden_core::{Decision, Finding, Guard};
 
-use super::{Place, one_line, require_folder, write_json};
+use super::{Place, one_line, write_json};
 
 /// Show what a shell line would do, and why it would be stopped. Exits 0 for allow, 2 for deny, 3 for ask
 #[derive(clap::Args)]
@@ -24,8 +24,8 @@ impl Explain {
         let request = match self.request {
             true => warden_core::Request::from_json(&self.line).map_err(io::Error::other)?,
             false => self.place.request(&self.line),
-        };
-        require_folder(request.folder())?;
+        }
+        .in_existing_folder()?;
         let explanation = Guard::new().explain(&request);
         let verdict = &explanation.verdict;
         if self.json {

@@ -33,7 +33,7 @@ impl Place {
 }
 
 fn require_folder(path: &Path) -> io::Result<()> {
-    if path.is_dir() { Ok(()) } else { Err(io::Error::other(format!("{} is not a folder", path.display()))) }
+    warden_core::Request::command("").cwd(path).in_existing_folder().map(drop)
 }
 
 fn write_json(out: &mut impl Write, value: &impl serde::Serialize) -> io::Result<()> {

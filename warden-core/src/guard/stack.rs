@@ -12,9 +12,11 @@ fn is_roomy_main_thread() -> bool {
     use rustix::process::{Resource, getpid, getrlimit};
     /// What the caller may have used already.
     const USED_BYTES: usize = 2 << 20;
-    let is_roomy = || getrlimit(Resource::Stack).current.is_none_or(|limit| limit >= (STACK_BYTES + USED_BYTES) as u64);
-    thread_local!(static IS_MAIN: bool = rustix::thread::gettid() == getpid());
-    IS_MAIN.with(|is_main| *is_main) && is_roomy()
+    fn is_roomy() -> bool {
+        getrlimit(Resource::Stack).current.is_none_or(|limit| limit >= (STACK_BYTES + USED_BYTES) as u64)
+    }
+    thread_local!(static ANSWER: bool = rustix::thread::gettid() == getpid() && is_roomy());
+    ANSWER.with(|answer| *answer)
 }
 
 #[cfg(not(target_os = "linux"))]

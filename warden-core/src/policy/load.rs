@@ -80,12 +80,6 @@ fn on_disk(path: &Path) -> Option<io::Result<Vec<u8>>> {
     disk::if_present(disk::read(path))
 }
 
-/// The name and the tip of origin's default branch.
-fn default_branch(repo: &Repo) -> Option<(String, ObjectId)> {
-    let mut branches = repo.default_branch("origin").into_iter().chain(["main".into(), "master".into()]);
-    branches.find_map(|branch| repo.resolve(&format!("refs/remotes/origin/{branch}")).map(|tip| (branch, tip)))
-}
-
 impl Sources<'_> {
     /// The reviewed layer of `file`, and the work tree's if that differs.
     fn layers(&self, file: &'static str, read: impl Fn(&mut Layer, &str)) -> impl Iterator<Item = Rc<Layer>> {
@@ -198,7 +192,7 @@ impl Policies {
     fn sources<'a>(&'a self, repo: Option<&'a Repo>, as_reviewed: bool) -> Sources<'a> {
         let reviewed = repo
             .filter(|_| !as_reviewed)
-            .and_then(|repo| default_branch(repo).map(|(branch, tip)| (repo, branch, tip)));
+            .and_then(|repo| self.stored.tip.of(repo).map(|(branch, tip)| (repo, branch, tip)));
         Sources {
             root: repo.map_or(&self.cwd, Repo::root),
             reviewed,
@@ -258,7 +252,7 @@ impl Conventions for Policies {
 
     fn base(&self, repo: &Repo) -> String {
         let named = self.of(Some(repo), Extent::Whole).layers.iter().find_map(|layer| layer.integration_branch.clone());
-        named.or_else(|| default_branch(repo).map(|found| found.0)).unwrap_or_else(|| "main".into())
+        named.or_else(|| self.stored.tip.of(repo).map(|found| found.0)).unwrap_or_else(|| "main".into())
     }
 
     fn checks(&self, repo: &Repo) -> Result<Vec<Check>, Vec<String>> {

@@ -9,6 +9,7 @@ mod load;
 mod presets;
 mod regex;
 mod report;
+mod reviewed;
 mod schema;
 mod stored;
 

@@ -10,11 +10,14 @@ use crate::{kinds, limits};
 type Stored = Option<Option<Vec<u8>>>;
 
 #[derive(Debug, Default)]
-pub struct StoredFiles(Mutex<BTreeMap<(ObjectId, &'static str), Stored>>);
+pub struct StoredFiles {
+    pub(super) tip: super::reviewed::ReviewedTip,
+    files: Mutex<BTreeMap<(ObjectId, &'static str), Stored>>,
+}
 
 impl StoredFiles {
     pub fn read(&self, repo: &Repo, tip: ObjectId, file: &'static str) -> Stored {
-        let known = || self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        let known = || self.files.lock().unwrap_or_else(PoisonError::into_inner);
         if let Some(stored) = known().get(&(tip, file)) {
             return stored.clone();
         }

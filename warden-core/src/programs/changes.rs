@@ -57,7 +57,7 @@ impl Call<'_> {
         let Some((relative, before)) = before.and_then(|before| Some((before.repo.relative(path)?, before))) else {
             return;
         };
-        let tracked = || before.index.has(relative.as_ref());
+        let tracked = || before.index.has(relative.as_ref()) || before.repo.indexed(relative.as_ref()).is_some();
         let deliberate =
             if kinds::is_env_file(disk::name(path)) && !tracked() { false } else { with_new_content || !tracked() };
         self.discard(before, Pathspec::of([relative]), Among::All, deliberate);

@@ -52,13 +52,17 @@ impl From<gix_ref::Target> for Target {
 }
 
 impl Repo {
+    pub fn has_reftable(&self) -> bool {
+        self.format().reftable
+    }
+
     /// The ref with this full name.
     pub fn reference(&self, name: &str) -> Option<Target> {
         self.refs.found.borrow_mut().entry(name.into()).or_insert_with(|| self.read_reference(name)).clone()
     }
 
     fn read_reference(&self, name: &str) -> Option<Target> {
-        if !self.format().reftable {
+        if !self.has_reftable() {
             return self.reference_in_files(name.try_into().ok()?);
         }
         match self.table().get(name) {
@@ -142,7 +146,7 @@ impl Repo {
             Target::Object(id) => Some((name, id)),
             Target::Symbolic(_) => None,
         };
-        if self.format().reftable {
+        if self.has_reftable() {
             let all = self.table().iter().filter(|entry| entry.0.starts_with(prefix));
             return all.filter_map(|(name, target)| direct((name.clone(), target.clone()))).collect();
         }
@@ -157,7 +161,7 @@ impl Repo {
     /// The values that a ref has had, newest first.
     pub fn reflog(&self, name: &str) -> Vec<LogEntry> {
         let entry = |id: &[u8], message: String| Some(LogEntry { id: ObjectId::from_hex(id).ok()?, message });
-        if self.format().reftable {
+        if self.has_reftable() {
             let log =
                 self.ask_git(&["log", "-g", "--no-show-signature", "--format=%H %gs", "--end-of-options", name, "--"]);
             let lines = log.iter().flat_map(|log| log.lines()).filter_map(|line| line.split_once(' '));

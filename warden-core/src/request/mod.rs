@@ -3,7 +3,8 @@
 mod tools;
 mod wire;
 
-use std::path::{Path, PathBuf};
+use std::io;
+use std::path::PathBuf;
 
 use serde_json::Value;
 
@@ -141,9 +142,19 @@ impl Request {
         Request { cwd: self.tool_folder.iter().fold(folder.into(), |folder, inner| folder.join(inner)), ..self }
     }
 
-    /// The folder that the call runs in.
-    pub fn folder(&self) -> &Path {
-        &self.cwd
+    /// Checks the folder. A mistyped one would be judged as having no repository, where nearly anything passes.
+    ///
+    /// # Errors
+    /// If it is missing, or no folder. The message names it.
+    pub fn in_existing_folder(self) -> io::Result<Request> {
+        let found = self
+            .cwd
+            .metadata()
+            .and_then(|found| found.is_dir().then_some(()).ok_or(io::ErrorKind::NotADirectory.into()));
+        found.map_err(|cause| {
+            io::Error::new(cause.kind(), format!("{} is not a folder: {cause}", self.cwd.display()))
+        })?;
+        Ok(self)
     }
 
     /// Stands for any call in `folder`, where only the place matters.

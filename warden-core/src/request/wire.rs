@@ -21,6 +21,7 @@ pub struct Wire {
     input: Option<Value>,
     cwd: Option<PathBuf>,
     helper: Option<bool>,
+    #[serde(alias = "canAsk")]
     can_ask: Option<bool>,
 }
 
@@ -30,9 +31,11 @@ impl Request {
     /// # Errors
     /// If the text is no request. The message names the field.
     pub fn from_json(json: &str) -> Result<Request, RequestError> {
-        // By way of a value, so that an error names no column in text that a binding's caller never saw.
-        let fields: Value = serde_json::from_str(json).map_err(|error| RequestError(error.to_string()))?;
-        serde_path_to_error::deserialize(fields).map_err(|error| RequestError(error.to_string()))
+        serde_json::from_str(json).or_else(|_| {
+            // Again by way of a value, so that the error names no column in text that a binding's caller never saw.
+            let fields: Value = serde_json::from_str(json).map_err(|error| RequestError(error.to_string()))?;
+            serde_path_to_error::deserialize(fields).map_err(|error| RequestError(error.to_string()))
+        })
     }
 }
 

@@ -1,13 +1,11 @@
 """Python's values to the core's JSON, and back."""
 
-import errno
 import json
 import os
-import stat
 from collections.abc import Mapping
 from typing import Any
 
-from ._types import AgentEvent, Decision, Finding, Request, StrPath
+from ._types import AgentEvent, Decision, Finding, StrPath
 
 
 def _plain(value: object) -> object:
@@ -18,20 +16,16 @@ def _plain(value: object) -> object:
     raise TypeError(f"a value of type {type(value).__name__} has no form in JSON")
 
 
-_to_json = json.JSONEncoder(ensure_ascii=False, default=_plain).encode
-
-
-def request_json(request: Request) -> str:
-    if isinstance(cwd := request.get("cwd"), (str, os.PathLike)):
-        require_folder(cwd)
-    return _to_json(request)
+to_json = json.JSONEncoder(ensure_ascii=False, default=_plain).encode
+_DECODER = json.JSONDecoder()
+_DECISIONS = {decision.value: decision for decision in Decision}
 
 
 def policy_text(policy: str | Mapping[str, Any] | None) -> str | None:
     if policy is None or isinstance(policy, str):
         return policy
     if isinstance(policy, Mapping):
-        return _to_json(policy)
+        return to_json(policy)
     raise TypeError(f"a policy must be YAML text or a mapping, not {type(policy).__name__}")
 
 
@@ -39,7 +33,7 @@ def event_bytes(event: AgentEvent) -> bytes:
     if isinstance(event, (bytes, bytearray, memoryview)):
         return bytes(event)
     if isinstance(event, Mapping):
-        event = _to_json(event)
+        event = to_json(event)
     if isinstance(event, str):
         # A lone surrogate is passed on, for the core to report as an unreadable event.
         return event.encode(errors="surrogatepass")
@@ -52,15 +46,9 @@ def variables(env: Mapping[str, StrPath]) -> dict[str, str]:
     return {name: os.fspath(value) for name, value in env.items()}
 
 
-def require_folder(folder: StrPath) -> None:
-    """A mistyped folder would be judged as one with no repository, where nearly anything passes."""
-    if not stat.S_ISDIR(os.stat(folder).st_mode):
-        raise NotADirectoryError(errno.ENOTDIR, os.strerror(errno.ENOTDIR), os.fspath(folder))
-
-
 def verdict_fields(text: str) -> dict[str, Any]:
-    fields: dict[str, Any] = json.loads(text)
-    fields["decision"] = Decision(fields["decision"])
+    fields: dict[str, Any] = _DECODER.raw_decode(text)[0]
+    fields["decision"] = _DECISIONS[fields["decision"]]
     fields["findings"] = [_finding(**finding) for finding in fields["findings"]]
     return fields
 

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from typing import Any, Unpack
 
 from . import _native
-from ._convert import event_bytes, policy_text, request_json, require_folder, variables, verdict_fields
+from ._convert import event_bytes, policy_text, to_json, variables, verdict_fields
 from ._types import AgentEvent, Answer, Explanation, PolicyReport, Request, StrPath, Verdict
 
 
@@ -41,7 +41,7 @@ class Guard:
             RequestError: If the arguments are not a request.
             OSError: If `cwd` is not a folder.
         """
-        return Verdict(**verdict_fields(self._native.judge(request_json(request))))
+        return Verdict(**verdict_fields(self._native.judge(to_json(request))))
 
     async def judge_async(self, **request: Unpack[Request]) -> Verdict:
         """The same as `judge`, in a thread, so that a scan of the work tree does not stall the event loop."""
@@ -49,11 +49,11 @@ class Guard:
 
     def admit(self, **request: Unpack[Request]) -> Verdict:
         """Judge a call that is about to run, keep a safety copy of what it would destroy, and log a stop."""
-        return Verdict(**verdict_fields(self._native.admit(request_json(request))))
+        return Verdict(**verdict_fields(self._native.admit(to_json(request))))
 
     def explain(self, **request: Unpack[Request]) -> Explanation:
         """The verdict, with every effect that led to it."""
-        return Explanation(**verdict_fields(self._native.explain(request_json(request))))
+        return Explanation(**verdict_fields(self._native.explain(to_json(request))))
 
     def judge_event(self, event: AgentEvent, format: str | None = None) -> Verdict:
         """Judge an agent's raw event. One that is no tool call is allowed, and an unreadable one is a `guard.fault`.
@@ -72,6 +72,5 @@ class Guard:
 
     def policy(self, folder: StrPath = ".") -> PolicyReport:
         """The policy in force in a folder, with each setting's source."""
-        require_folder(folder)
         report: PolicyReport = json.loads(self._native.policy(folder))
         return report

@@ -78,6 +78,10 @@ fn conclude(git: &mut Git, options: &Options) -> Option<Option<()>> {
         _ => {}
     }
     git.overwrite(&before, &after, Pathspec::everything());
+    // The commits made during the rebase go too, with the conflicts that were resolved in them.
+    if let Some(tip) = before.tip().filter(|_| git.name == "rebase" && way == "abort") {
+        git.call.drop_commit("HEAD", tip, &after);
+    }
     Some(Some(()))
 }
 
