@@ -303,3 +303,14 @@ fn removing_any_file_that_init_writes_is_tampering() {
     assert!(written.lines().count() >= 2 * ALL.split(' ').count(), "{written}");
     written.lines().for_each(|file| machine.says(3, &format!("warden explain 'rm {file}'"), "guard.tamper"));
 }
+
+#[test]
+fn the_home_folder_is_no_project() {
+    let machine = Machine::new();
+    machine.run(0, "warden init --global --claude");
+    let wired = machine.run(0, "cat ~/.claude/settings.json");
+    machine.says(1, "cd; warden init --claude", "add --global");
+    machine.says(1, "cd; warden uninstall", "add --global");
+    assert_eq!(machine.run(0, "cat ~/.claude/settings.json"), wired);
+    machine.says(0, "warden init --global --claude --auto && warden policy", "turns auto mode on");
+}

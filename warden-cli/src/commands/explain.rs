@@ -7,7 +7,8 @@ use super::{Place, one_line, write_json};
 /// Show what a shell line would do, and why it would be stopped. Exits 0 for allow, 2 for deny, 3 for ask
 #[derive(clap::Args)]
 pub struct Explain {
-    /// The line, as one argument. It is judged, never run
+    /// The line, in quotes. It is judged, never run
+    #[arg(value_name = "'LINE'")]
     line: String,
     /// Read LINE as a request in JSON, such as {"read": ".env"}
     #[arg(long, conflicts_with_all = ["cwd", "helper"])]

@@ -20,8 +20,8 @@ pub struct Log {
     #[arg(long, value_parser = ["ask", "deny", "fault", "auto-approved", "auto-refused", "approved", "verb"])]
     event: Option<String>,
     /// Only this recent, such as 2h or 7d
-    #[arg(long)]
-    since: Option<humantime::Duration>,
+    #[arg(long, value_parser = |age: &str| humantime::parse_duration(age).map_err(|_| "give an age, such as 2h or 7d"))]
+    since: Option<std::time::Duration>,
     /// Only the repository that holds the current folder
     #[arg(long)]
     here: bool,
@@ -39,7 +39,7 @@ pub struct Log {
 impl Log {
     pub fn run(self, out: &mut impl Write) -> io::Result<u8> {
         let here = std::env::current_dir()?;
-        let since = self.since.and_then(|age| SystemTime::now().checked_sub(*age));
+        let since = self.since.and_then(|age| SystemTime::now().checked_sub(age));
         let has_rule = |record: &Record, wanted: &String| {
             record.rules.iter().any(|rule| rule == wanted || rule.split('.').next() == Some(wanted))
         };
@@ -66,6 +66,9 @@ impl Log {
                     one_line(&format!("{time:.19}Z {id:.8} {event} {rules} {agent}{helper} {}", repository.display())),
                     one_line(&record.line)
                 )?;
+                if event == "verb" {
+                    writeln!(out, "  {:.200}", one_line(&record.reason))?;
+                }
             }
         }
         Ok(0)

@@ -41,9 +41,9 @@ impl Undo {
             }
             .map(|()| 0);
         }
-        let copy = copies
-            .first()
-            .ok_or_else(|| io::Error::other("there is no such safety copy here; see `warden undo --list --all`"))?;
+        let missing = if self.id.is_some() { "there is no such safety copy" } else { "there is no safety copy here" };
+        let copy =
+            copies.first().ok_or_else(|| io::Error::other(format!("{missing}; see `warden undo --list --all`")))?;
         let undone = journal.undo(copy, self.path.map(|path| here.join(path)).as_deref())?;
         if self.json {
             return write_json(out, &undone).map(|()| 0);

@@ -97,8 +97,14 @@ impl Policy {
             let setting = self.setting(rule, None);
             sourced(rule.id, setting.decision, &setting.source())
         };
+        let powers = |layer: &Layer| match layer.auto.enabled {
+            Some(true) if layer.standing == Standing::Person && self.is_auto() => {
+                format!("{}; turns auto mode on", self.powers(layer))
+            }
+            _ => self.powers(layer).to_string(),
+        };
         let mut report = PolicyReport {
-            layers: self.layers.iter().map(|layer| sourced(&layer.name, self.powers(layer), "")).collect(),
+            layers: self.layers.iter().map(|layer| sourced(&layer.name, powers(layer), "")).collect(),
             rules: known.iter().map(rule).collect(),
             protected_branches,
             custom: self

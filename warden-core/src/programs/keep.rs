@@ -98,7 +98,12 @@ impl Call<'_> {
             loose.iter().any(|path| committed.has(path.as_ref())) || !with_status(&[FileStatus::Staged]).is_empty();
         loose.retain(|path| !committed.has(path.as_ref()));
         let mut commands = Vec::new();
-        if discard.leaves_clean() && (whole || !tracked.is_empty()) {
+        // A plain stash would track such a file again, and so hand it to the command.
+        let has_untracked_again = || {
+            let staged = checkout.differences(&committed, &checkout.index, &Pathspec::everything());
+            staged.iter().any(|path| !checkout.index.has(path.as_ref()) && checkout.work.has(path.as_ref()))
+        };
+        if discard.leaves_clean() && (whole || !tracked.is_empty()) && !has_untracked_again() {
             commands.push(push.clone());
             tracked.clear();
         } else if whole || tracked.len() > PATHS_NAMED {

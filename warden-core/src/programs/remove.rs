@@ -42,7 +42,9 @@ fn remove_operand(call: &mut Call, operand: &Arg, recursive: bool) -> bool {
     if listed
         && let Some(word) = call.words.iter().position(|word| word.text == operand.text && word.spelling.is_none())
     {
+        // A pipe is read before a stash is made, so its list is spelled out. `find -exec` can run again as written.
         call.words.splice(word..=word, names.iter().map(Arg::from));
+        call.outcome.safer = (!call.piped).then(Vec::new);
     }
     let everything_in = operand
         .glob

@@ -94,6 +94,11 @@ impl Wiring {
         Wiring { environment, guard, project: project.unwrap_or(folder), executable: executable.into() }
     }
 
+    /// Whether the project is the home folder, whose settings the agents read as the person's own.
+    pub fn is_in_home(&self) -> bool {
+        crate::places::home(&self.environment).as_ref() == Some(&self.project)
+    }
+
     /// The agents that are installed, or have settings here.
     pub fn present(&self) -> Vec<&'static Agent> {
         AGENTS.iter().filter(|agent| agent.is_present(self)).collect()

@@ -19,7 +19,9 @@ impl Starter {
     pub fn new(wiring: &Wiring, preset: &str, scope: Scope) -> io::Result<Starter> {
         // As JSON, a name cannot be read as anything but a name.
         let policy = serde_json::json!({"presets": [preset]}).to_string();
-        let guard = wiring.guard.clone().with_policy(&policy).map_err(io::Error::other)?;
+        let guard = wiring.guard.clone().with_policy(&policy);
+        let guard = guard
+            .map_err(|cause| io::Error::other(cause.to_string().split_once(": ").unwrap_or_default().1.to_owned()))?;
         let path = match scope {
             Scope::Project => wiring.project.join(kinds::OWN_POLICY),
             Scope::Global => crate::places::personal_policy(&wiring.environment).ok_or_else(no_home)?,

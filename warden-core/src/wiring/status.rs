@@ -57,7 +57,7 @@ impl Wiring {
             checks.push(Check::fails(
                 "Agents",
                 "none was found, so nothing is guarded",
-                "install one, then run: warden init",
+                "install one, then run: warden init --global",
             ));
         }
         checks.extend(self.check_policy());

@@ -36,7 +36,7 @@ pub struct Choices {
 
 impl Choices {
     pub fn init(self, wiring: &Wiring, out: &mut impl Write) -> io::Result<u8> {
-        let options = self.options(wiring.present());
+        let options = self.options(wiring.present(), wiring)?;
         if options.agents.is_empty() {
             let flags: Vec<_> = AGENTS.iter().map(|agent| format!("--{}", agent.format)).collect();
             return Err(io::Error::other(format!("no agent was found: name yours with {}", flags.join(", "))));
@@ -56,28 +56,32 @@ impl Choices {
     }
 
     pub fn uninstall(self, wiring: &Wiring, out: &mut impl Write) -> io::Result<u8> {
-        let mut changes = wiring.uninstall(&self.options(&AGENTS))?;
+        let mut changes = wiring.uninstall(&self.options(&AGENTS, wiring)?)?;
         changes.retain(|change| change.outcome != Outcome::Unchanged);
         if changes.is_empty() {
             let (here, there) = if self.global { ("your own", "without") } else { ("this project's", "with") };
             writeln!(
                 out,
-                "Nothing that `warden init` wrote is in {here} settings. For the others, run this {there} --global."
+                "No hook or plugin of warden's is in {here} settings. For the others, run this {there} --global. \
+                 To remove what --mcp, --auto or --preset wrote, give that option too."
             )?;
         }
         Ok(u8::from(!self.carry_out(&changes, wiring, out)?.is_empty()))
     }
 
-    fn options(&self, unless_named: impl IntoIterator<Item = &'static Agent>) -> Options {
+    fn options(&self, unless_named: impl IntoIterator<Item = &'static Agent>, wiring: &Wiring) -> io::Result<Options> {
+        if !self.global && wiring.is_in_home() {
+            return Err(io::Error::other("the home folder is no project: add --global, or go to a project's folder"));
+        }
         let scope = if self.global { Scope::Global } else { Scope::Project };
-        Options {
+        Ok(Options {
             agents: self.agents.or(unless_named),
             scope,
             preset: self.preset.clone(),
             hint: !self.no_hint,
             mcp: self.mcp,
             auto: self.auto,
-        }
+        })
     }
 
     /// One file's failure does not stop the others. Returns the owners of those that failed.

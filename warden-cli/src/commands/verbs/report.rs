@@ -65,7 +65,7 @@ impl Report for Committed {
                 )
             }
             (_, Some(message)) => (format!("Would commit on {branch}:{}\n\n{message}", listed(&self.files)), true),
-            _ => ("Nothing to commit: no change is staged.".into(), false),
+            _ => ("Nothing to commit.".into(), false),
         }
     }
 }

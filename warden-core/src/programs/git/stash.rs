@@ -7,7 +7,7 @@ use bstr::{BStr, BString};
 
 use super::super::options::Options;
 use super::Git;
-use crate::effect::Effect;
+use crate::effect::{Effect, Exposure};
 use crate::repo::Pathspec;
 use crate::world::hidden::{self, Hidden};
 use crate::world::{Among, Checkout, Commit, Head, Snapshot, Stash};
@@ -17,8 +17,10 @@ pub const STASH: &str = "k|keep-index S|staged p|patch q|quiet u|include-untrack
 
 pub fn stash(git: &mut Git, options: &Options) -> Option<()> {
     let verb = options.operand(0).filter(|_| options.separator != Some(0));
-    if matches!(verb, Some("list" | "show")) {
-        return Some(());
+    match verb {
+        Some("list") => return Some(()),
+        Some("show") => return show(git, options).or(Some(())),
+        _ => {}
     }
     let mut checkout = git.checkout()?;
     if matches!(verb, Some("drop" | "clear" | "apply" | "pop" | "branch")) {
@@ -75,6 +77,19 @@ pub fn stash(git: &mut Git, options: &Options) -> Option<()> {
         }
         Some(_) => None,
     }
+}
+
+/// A patch of a stash's untracked files shows the secrets among them.
+fn show(git: &mut Git, options: &Options) -> Option<()> {
+    (options.has("patch") && options.has_any(&["include-untracked", "only-untracked"])).then_some(())?;
+    let checkout = git.checkout()?;
+    let stash = checkout.stashes().into_iter().nth(position(options.operand(1))?)?;
+    let untracked = stash.commit.parents(&checkout.repo).get(2)?.tree(&checkout.repo);
+    let paths = checkout.suspects(&[&untracked], &Pathspec::everything(), Among::All).into_iter();
+    for path in paths.filter(|path| untracked.has(path.as_ref())) {
+        git.call.effect(Effect::Read { path: checkout.repo.absolute(path.as_ref()), exposure: Exposure::Shown });
+    }
+    Some(())
 }
 
 /// `None` for a name that is not known, or is no place in the list.
