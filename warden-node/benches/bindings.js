@@ -7,6 +7,7 @@ import { readFileSync } from "node:fs";
 import { createRequire } from "node:module";
 import { resolve } from "node:path";
 import { createInterface } from "node:readline";
+import { setTimeout } from "node:timers/promises";
 import { fileURLToPath, pathToFileURL } from "node:url";
 import { parseArgs } from "node:util";
 
@@ -91,6 +92,8 @@ async function race(requests, batchSize) {
 const rounded = (number) => Number(number.toFixed(2));
 const mapValues = (object, change) => Object.fromEntries(Object.entries(object).map(([key, value]) => [key, change(value)]));
 
+// A guard remembers origin's default branch only once it has been still for a second, and this one was just pushed.
+await setTimeout(1100);
 const times = await race(sampledLines(), BATCH);
 console.table(
   mapValues(times, (own) => ({

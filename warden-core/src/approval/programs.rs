@@ -112,14 +112,17 @@ pub fn classify(program: &str, spelled: &str, arguments: &[String]) -> Option<(K
             INSTALLED_IN.contains(&folder) || (folder == "." && ["gradlew", "mvnw"].contains(&program))
         })
         .then_some(())?;
-    let mut rows = ROWS.iter().filter(|row| row.0.split('|').any(|name| name == program)).peekable();
+    let is_named = |names: &str| names.as_bytes().split(|byte| *byte == b'|').any(|name| name == program.as_bytes());
+    let mut rows = ROWS.iter().filter(|row| is_named(row.0)).peekable();
     let is_tool = matches!(rows.peek()?.2, Project | Lookup) || ["npm", "pnpm", "yarn"].contains(&program);
     let words: Vec<_> = arguments.iter().map(Arg::from).collect();
-    let leading = Options::parse(&words, 0, if is_tool { WITH_VALUE } else { "" }, Style::Leading);
+    let table = if is_tool { WITH_VALUE } else { "" };
+    let has_inner_command = program == "git" || rows.clone().any(|row| row.2 == Wrapper);
+    let leading = if has_inner_command { Options::parse(&words, 0, table, Style::Leading) } else { Options::default() };
     let options = if program == "git" {
         Options::parse(&leading.operands, 0, "m=", Style::Exact)
     } else {
-        Options::parse(&words, 0, if is_tool { WITH_VALUE } else { "" }, Style::Exact)
+        Options::parse(&words, 0, table, Style::Exact)
     };
     let operands = options.texts();
     let &(_, _, kind, barred) =

@@ -129,7 +129,7 @@ impl<'c> RuleRunner<'c> {
         }
         let is_barred = self.context.helper && rules::is_one_way(rule.id);
         // The call's own repository has a say in what protects the machine, and in acts on the forge.
-        let binds_caller = rule.is_machine_rule || rule.id.contains("forge");
+        let binds_caller = policies.len() > 1 && (rule.is_machine_rule || rule.id.contains("forge"));
         let counted = policies.get(..if binds_caller { policies.len() } else { 1 })?;
         if !is_barred && rule.default == Decision::Allow && !counted.iter().any(|policy| policy.turns_on(rule.id)) {
             return None;

@@ -89,9 +89,22 @@ impl World {
         }
         disk::resolve(cwd, path.as_ref(), &|path| match self.node(path) {
             Node::Link(target) => Some(target),
-            Node::OnDisk(source) if !own(&source) => fs::read_link(source).ok(),
+            Node::OnDisk(source) if !own(&source) => self.link_on_disk(source),
             _ => None,
         })
+    }
+
+    fn link_on_disk(&self, path: PathBuf) -> Option<PathBuf> {
+        (!self.is_known_missing(&path)).then_some(())?;
+        let link = disk::if_present(fs::read_link(&path));
+        if link.is_none() {
+            self.machine.missing.replace(Some(path));
+        }
+        link?.ok()
+    }
+
+    pub(super) fn is_known_missing(&self, path: &Path) -> bool {
+        self.machine.missing.borrow().as_ref().is_some_and(|missing| path.starts_with(missing))
     }
 
     /// As [`World::resolve`], but a link at the end is the thing meant, as it is for `rm` and `mv`.

@@ -43,6 +43,8 @@ struct Machine {
     environment: Arc<Environment>,
     conventions: Rc<dyn Conventions>,
     repos: RefCell<BTreeMap<PathBuf, Option<Rc<Repo>>>>,
+    /// The latest path that was found not to be on disk. Nothing below it need be looked for.
+    missing: RefCell<Option<PathBuf>>,
     hidden: RefCell<Vec<hidden::Hidden>>,
     care: Cell<Care>,
     allowance: allowance::Allowance,
@@ -82,6 +84,7 @@ impl World {
             environment,
             conventions,
             repos: RefCell::default(),
+            missing: RefCell::default(),
             hidden: RefCell::default(),
             care: Cell::new(Care::Trusting),
             allowance: Default::default(),
@@ -113,6 +116,9 @@ impl World {
     pub fn repo_rooted_at(&self, folder: &Path) -> Option<Rc<Repo>> {
         if let Some(planned) = self.planned.get(folder) {
             return Some(planned.clone());
+        }
+        if self.is_known_missing(folder) {
+            return None;
         }
         let open = || Repo::at(folder, self.environment()).map(Rc::new);
         let found = self.machine.repos.borrow_mut().entry(folder.into()).or_insert_with(open).clone();
