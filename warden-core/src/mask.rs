@@ -5,18 +5,27 @@ use regex_lite::Regex;
 use crate::{Environment, kinds};
 
 const MASK: &str = "[masked]";
-/// What stands before a secret and stays, and the secret.
-const SHAPES: [(&str, &str); 7] = [
-    (r"-----BEGIN [A-Z ]*PRIVATE KEY-----", r"(?s:.*?)(?:-----END|$)"),
-    (r"://[^\s/:@]*:", r"[^\s/@]+@"),
-    (r"(?i)\b(?:bearer|basic|token) +", r"[\w.~+/=-]{8,}"),
+/// Texts of which a match holds one, in lower case; what stands before a secret and stays; and the secret.
+const SHAPES: [(&str, &str, &str); 7] = [
+    ("-----begin", r"-----BEGIN [A-Z ]*PRIVATE KEY-----", r"(?s:.*?)(?:-----END|$)"),
+    ("@", r"://[^\s/:@]*:", r"[^\s/@]+@"),
+    ("bearer basic token", r"(?i)\b(?:bearer|basic|token) +", r"[\w.~+/=-]{8,}"),
     (
+        "token secret passw pwd key auth credential cookie",
         r#"(?i)[\w-]*(?:token|secret|passw|pwd|key|auth|credential|cookie)[\w-]*["']?\s*[=:]\s*"#,
         r#""[^"]*"|'[^']*'|[^\s"'&]+"#,
     ),
-    (r"(?i)--(?:[\w-]*(?:token|secret|password|key)|user) +|\s-u +", r#""[^"]*"|'[^']*'|[^\s-]\S*"#),
-    (r"\b", r"(?:gh[pousr]_|github_pat_|glpat-|sk-|[sr]k_live_|xox[a-z]-|npm_|hf_|AKIA|ASIA|AIza)[\w-]{12,}"),
-    (r"\b", r"eyJ[\w-]{8,}\.[\w-]{8,}\.[\w-]*"),
+    (
+        "token secret password key -u",
+        r"(?i)--(?:[\w-]*(?:token|secret|password|key)|user) +|\s-u +",
+        r#""[^"]*"|'[^']*'|[^\s-]\S*"#,
+    ),
+    (
+        "_ glpat- sk- xox akia asia aiza",
+        r"\b",
+        r"(?:gh[pousr]_|github_pat_|glpat-|sk-|[sr]k_live_|xox[a-z]-|npm_|hf_|AKIA|ASIA|AIza)[\w-]{12,}",
+    ),
+    ("eyj", r"\b", r"eyJ[\w-]{8,}\.[\w-]{8,}\.[\w-]*"),
 ];
 
 pub fn secrets(text: &str, environment: &Environment) -> String {
@@ -25,6 +34,40 @@ pub fn secrets(text: &str, environment: &Environment) -> String {
         .filter(|(name, value)| kinds::is_secret_name(name) && value.len() >= 8)
         .map(|(_, value)| value);
     let text = values.fold(text.to_owned(), |text, value| text.replace(value, MASK));
-    let shapes = SHAPES.iter().filter_map(|(before, secret)| Regex::new(&format!("({before})(?:{secret})")).ok());
+    // Compiling all the shapes would cost more than the judgement that is being logged.
+    let lowered = text.to_ascii_lowercase();
+    let shapes = SHAPES.iter().filter(|shape| shape.0.split(' ').any(|sign| lowered.contains(sign)));
+    let shapes = shapes.filter_map(|(_, before, secret)| Regex::new(&format!("({before})(?:{secret})")).ok());
     shapes.fold(text, |text, shape| shape.replace_all(&text, format!("${{1}}{MASK}")).into())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn each_shape_is_masked_by_itself() {
+        let shapes = [
+            "-----BEGIN RSA PRIVATE KEY-----\n%",
+            "https://me:%@host",
+            "Bearer %",
+            "BASIC %",
+            "Cookie: %",
+            "PWD=%",
+            "curl -U %",
+            "--user %",
+            "--api-key %",
+            "ghp_%",
+            "glpat-%",
+            "sk-%",
+            "xoxb-%",
+            "AKIA%",
+            "ASIA%",
+            "AIza%",
+            "eyJ%.%.%",
+        ];
+        for text in shapes.map(|shape| shape.replace('%', "0123456789abcdef")) {
+            assert!(!secrets(&text, &Environment::default()).contains("0123"), "{text}");
+        }
+    }
 }

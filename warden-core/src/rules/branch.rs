@@ -28,8 +28,8 @@ pub static EDIT: Rule = Rule {
         "git switch main && git restore README.md",
     ],
     check: |step, context| {
-        let (checkout, path) = edited(step)?;
-        objection(format!("change {path} on {}", off_limits(&checkout, step, context)?), advice(step, context))
+        let place = off_limits(&step.world.checkout_at(step.effect.changed_path()?)?, step, context)?;
+        objection(format!("change {} on {place}", edited(step)?.1), advice(step, context))
     },
 };
 
@@ -80,10 +80,10 @@ fn is_midway(checkout: &Checkout) -> bool {
 
 /// Where HEAD is, in words, if work does not belong there.
 fn off_limits(checkout: &Checkout, step: &Step, context: &Context) -> Option<String> {
-    match checkout.branch() {
-        _ if is_midway(checkout) || checkout.head().is_none() => None,
+    let place = match checkout.branch() {
         Some(branch) => (hidden::is_known(&branch) && context.is_protected(step, &branch, "origin"))
             .then(|| format!("{branch}, a protected branch")),
-        None => Some("a detached HEAD".into()),
-    }
+        None => checkout.head().map(|_| "a detached HEAD".into()),
+    };
+    place.filter(|_| !is_midway(checkout))
 }
