@@ -3,6 +3,7 @@
 //!     cargo bench --bench growth -- [NAME]
 //!
 //! Each call runs under caps on memory and time. Its cost is processor time, which other load disturbs little.
+//! `WARDEN_PROGRAM` names another build to time.
 
 #![allow(clippy::unwrap_used)]
 
@@ -23,7 +24,7 @@ const ROUNDS: usize = 3;
 /// The milliseconds of one call, and its answer.
 fn call(sandbox: &Sandbox, event: &[u8]) -> (f64, String) {
     let mut bash = sandbox.command("bash");
-    bash.args(["-c", CAPPED, env!("CARGO_BIN_EXE_warden")]);
+    bash.args(["-c", CAPPED]).arg(std::env::var("WARDEN_PROGRAM").unwrap_or(env!("CARGO_BIN_EXE_warden").into()));
     let mut child = bash.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
     // The hook stops reading at its limit.
     let _ = child.stdin.take().unwrap().write_all(event);
