@@ -6,6 +6,7 @@ use std::io;
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 use std::sync::Arc;
+use std::time::SystemTime;
 
 use super::formats::{Reader, cadre, checks, guardrails, repowarden, warden};
 use super::{Known, Layer, Policy, PolicyError, Standing, StoredFiles};
@@ -36,6 +37,7 @@ pub struct Policies {
     stored: Arc<StoredFiles>,
     /// The folder of the call, which stands in for a work tree outside any repository.
     cwd: PathBuf,
+    started: SystemTime,
     personal: OnceCell<Vec<Rc<Layer>>>,
     /// By git folder.
     loaded: RefCell<Loaded>,
@@ -140,7 +142,16 @@ impl Policies {
         stored: Arc<StoredFiles>,
         cwd: PathBuf,
     ) -> Self {
-        Policies { environment, known, inline, stored, cwd, personal: OnceCell::new(), loaded: RefCell::default() }
+        Policies {
+            environment,
+            known,
+            inline,
+            stored,
+            cwd,
+            started: SystemTime::now(),
+            personal: OnceCell::new(),
+            loaded: RefCell::default(),
+        }
     }
 
     pub fn of(&self, repo: Option<&Repo>, extent: Extent) -> Rc<Policy> {
@@ -192,7 +203,7 @@ impl Policies {
     fn sources<'a>(&'a self, repo: Option<&'a Repo>, as_reviewed: bool) -> Sources<'a> {
         let reviewed = repo
             .filter(|_| !as_reviewed)
-            .and_then(|repo| self.stored.tip.of(repo).map(|(branch, tip)| (repo, branch, tip)));
+            .and_then(|repo| self.stored.tip.of(repo, self.started).map(|(branch, tip)| (repo, branch, tip)));
         Sources {
             root: repo.map_or(&self.cwd, Repo::root),
             reviewed,
@@ -252,7 +263,7 @@ impl Conventions for Policies {
 
     fn base(&self, repo: &Repo) -> String {
         let named = self.of(Some(repo), Extent::Whole).layers.iter().find_map(|layer| layer.integration_branch.clone());
-        named.or_else(|| self.stored.tip.of(repo).map(|found| found.0)).unwrap_or_else(|| "main".into())
+        named.or_else(|| self.stored.tip.of(repo, self.started).map(|found| found.0)).unwrap_or_else(|| "main".into())
     }
 
     fn checks(&self, repo: &Repo) -> Result<Vec<Check>, Vec<String>> {

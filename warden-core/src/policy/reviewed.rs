@@ -28,7 +28,8 @@ struct Known {
 }
 
 impl ReviewedTip {
-    pub fn of(&self, repo: &Repo) -> Tip {
+    /// `opened` is no later than the first read of `repo`, which keeps each ref as it first found it.
+    pub fn of(&self, repo: &Repo, opened: SystemTime) -> Tip {
         let mut known = self.0.lock().unwrap_or_else(PoisonError::into_inner);
         let files = known.files.iter().filter(|_| known.common_dir == repo.common_dir);
         let stamps: Vec<_> = files.map(|file| stamp(file)).collect();
@@ -44,7 +45,7 @@ impl ReviewedTip {
             && !repo.has_reftable()
             && repo.fault().is_none()
             && names.iter().skip(1).all(is_direct)
-            && stamps.iter().flatten().all(|stamp| stamp.2.elapsed().is_ok_and(|age| age > SETTLED));
+            && stamps.iter().flatten().all(|stamp| opened.duration_since(stamp.2).is_ok_and(|age| age > SETTLED));
         *known = Known { common_dir: repo.common_dir.clone(), files, found: holds.then(|| (stamps, tip.clone())) };
         tip
     }
