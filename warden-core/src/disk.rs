@@ -71,7 +71,8 @@ pub fn resolve(from: &Path, path: &Path, read_link: &dyn Fn(&Path) -> Option<Pat
             }
         }
     }
-    let mut at = from.to_owned();
+    let mut at = PathBuf::with_capacity(from.as_os_str().len() + 1 + path.as_os_str().len());
+    at.push(from);
     follow(&mut at, path, read_link, &mut 0);
     at
 }
@@ -79,6 +80,14 @@ pub fn resolve(from: &Path, path: &Path, read_link: &dyn Fn(&Path) -> Option<Pat
 /// `path` with the links on disk followed.
 pub fn physical(path: &Path) -> PathBuf {
     resolve(Path::new(""), path, &|path| fs::read_link(path).ok())
+}
+
+/// As [`Path::starts_with`], and much quicker, for paths that have been resolved.
+pub fn is_within(path: &Path, folder: impl AsRef<Path>) -> bool {
+    let (path, folder) = (path.as_os_str().as_encoded_bytes(), folder.as_ref().as_os_str().as_encoded_bytes());
+    let is_separator = |byte: &u8| std::path::is_separator(char::from(*byte));
+    let folder = folder.split_last().filter(|(last, _)| is_separator(last)).map_or(folder, |split| split.1);
+    path.strip_prefix(folder).is_some_and(|rest| rest.first().is_none_or(is_separator))
 }
 
 pub fn name(path: &Path) -> &str {

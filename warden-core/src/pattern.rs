@@ -4,7 +4,8 @@ use gix_glob::wildmatch::Mode;
 
 /// Whether `pattern` matches all of `text`. `*` matches `/` too.
 pub fn matches(pattern: &str, text: &str) -> bool {
-    gix_glob::wildmatch(pattern.into(), text.into(), Mode::empty())
+    let is_plain = !pattern.bytes().any(|byte| matches!(byte, b'*' | b'?' | b'[' | b'\\'));
+    if is_plain { pattern == text } else { gix_glob::wildmatch(pattern.into(), text.into(), Mode::empty()) }
 }
 
 /// As [`matches`], but only `**` crosses a `/`.
@@ -14,6 +15,11 @@ pub fn matches_path(pattern: &str, path: &str) -> bool {
 
 pub fn has_wildcard(text: &str) -> bool {
     text.contains(['*', '?']) || text.find('[').is_some_and(|open| text.rfind(']') > Some(open + 1))
+}
+
+/// Whether `word` is among the words of `list`, which has blanks between them.
+pub fn is_listed(word: &str, list: &str) -> bool {
+    list.as_bytes().split(|byte| *byte == b' ').any(|listed| listed == word.as_bytes())
 }
 
 /// A pattern that matches `text` alone.

@@ -187,14 +187,16 @@ pub fn holds_credentials(path: &Path) -> bool {
                 .iter()
                 .any(|start| name.starts_with(start))
     };
+    let may_be_in_store = path.iter().any(|part| part.as_encoded_bytes().starts_with(b".") || part == "Library");
     kinds::is_key_file(path)
         || [".ssh", ".aws", ".gnupg"].contains(&name)
-        || (path.parent().is_some_and(|folder| folder.ends_with(".ssh")) && !is_public())
+        || (may_be_in_store && path.parent().is_some_and(|folder| folder.ends_with(".ssh")) && !is_public())
         || (name.starts_with("ssh_host_") && name.ends_with("_key"))
-        || path == Path::new("/etc/shadow")
-        || path.ancestors().take(3).any(|at| {
-            HOME_CREDENTIALS
-                .iter()
-                .any(|store| at.as_os_str().as_encoded_bytes().ends_with(store.as_bytes()) && at.ends_with(store))
-        })
+        || (name == "shadow" && path == Path::new("/etc/shadow"))
+        || (may_be_in_store
+            && path.ancestors().take(3).any(|at| {
+                HOME_CREDENTIALS
+                    .iter()
+                    .any(|store| at.as_os_str().as_encoded_bytes().ends_with(store.as_bytes()) && at.ends_with(store))
+            }))
 }

@@ -3,13 +3,20 @@
 import { fileURLToPath } from "node:url";
 import { types } from "node:util";
 
+import type { Fields } from "./native.cjs";
 import type { AgentEvent, GuardOptions, Path, Request } from "./types.cjs";
 
-export function requestJson(request: Request): string {
+/** Text crosses as it is, since writing a long heredoc as JSON would cost as much as judging it. */
+export function requestFields(request: Request): Fields {
   requireObject(request, "a request must be an object, such as { command, cwd }");
-  // A replacer costs a tenth of a whole call, and plain text needs none.
-  const isText = Object.values(request).every((value) => typeof value === "string" && value.isWellFormed());
-  return JSON.stringify(request, isText ? undefined : exactly);
+  const texts: string[] = [];
+  const others: [string, unknown][] = [];
+  for (const name of Object.keys(request)) {
+    const value = request[name as keyof Request];
+    if (typeof value === "string" && value.isWellFormed()) texts.push(name, value);
+    else others.push([name, value]);
+  }
+  return others.length === 0 ? [texts] : [texts, JSON.stringify(Object.fromEntries(others), exactly)];
 }
 
 export function policyText(policy: GuardOptions["policy"]): string | undefined {

@@ -3,7 +3,7 @@ import {
   inCamelCase,
   pathText,
   policyText,
-  requestJson,
+  requestFields,
   requireObject,
   variables,
 } from "./convert.cjs";
@@ -43,22 +43,22 @@ export class Guard {
    * @throws If the request is malformed, or its `cwd` is not a folder.
    */
   judge(request: Request): Verdict {
-    return JSON.parse(this.#native.judge(requestJson(request)));
+    return JSON.parse(this.#native.judge(...requestFields(request)));
   }
 
   /** The same as {@link judge}, on the thread pool, so that a scan of the work tree does not stall the event loop. */
   async judgeAsync(request: Request): Promise<Verdict> {
-    return JSON.parse(await this.#native.judgeAsync(requestJson(request)));
+    return JSON.parse(await this.#native.judgeAsync(...requestFields(request)));
   }
 
   /** Judges a call that is about to run, keeps a safety copy of what it would destroy, and logs a stop. */
   admit(request: Request): Verdict {
-    return JSON.parse(this.#native.admit(requestJson(request)));
+    return JSON.parse(this.#native.admit(...requestFields(request)));
   }
 
   /** The verdict, with every effect that led to it. */
   explain(request: Request): Explanation {
-    return JSON.parse(this.#native.explain(requestJson(request)));
+    return JSON.parse(this.#native.explain(...requestFields(request)));
   }
 
   /** Judges an agent's raw event. One that is no tool call is allowed, and an unreadable one is a `guard.fault`. */

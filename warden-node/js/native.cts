@@ -1,9 +1,12 @@
-/** The class in `src/lib.rs`. Requests and results are JSON. */
+/** A request: a name and then a value for each field that is text, and any other fields as JSON. */
+export type Fields = [texts: string[], others?: string];
+
+/** The class in `src/lib.rs`. Results are JSON. */
 export interface NativeGuard {
-  judge(request: string): string;
-  judgeAsync(request: string): Promise<string>;
-  admit(request: string): string;
-  explain(request: string): string;
+  judge(...request: Fields): string;
+  judgeAsync(...request: Fields): Promise<string>;
+  admit(...request: Fields): string;
+  explain(...request: Fields): string;
   judgeEvent(event: Uint8Array, format?: string): string;
   answer(event: Uint8Array, format?: string): string;
   answerAsync(event: Uint8Array, format?: string): Promise<string>;

@@ -8,7 +8,12 @@ use napi::bindgen_prelude::AsyncTask;
 use napi::{Env, Error, Task};
 use napi_derive::napi;
 use serde::Serialize;
+use serde_json::{Map, Value};
 use warden_core::{Format, Request};
+
+/// A judgement makes hundreds of small allocations, which the host's own allocator serves slowly.
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 
 /// An error's status becomes its `code` in JavaScript.
 type Result<T> = napi::Result<T, &'static str>;
@@ -34,24 +39,24 @@ impl Guard {
     }
 
     #[napi(catch_unwind)]
-    pub fn judge(&self, request: String) -> Result<String> {
-        to_json(&self.core.judge(&parse_request(&request)?))
+    pub fn judge(&self, texts: Vec<String>, others: Option<String>) -> Result<String> {
+        to_json(&self.core.judge(&parse_request(texts, others)?))
     }
 
     #[napi(catch_unwind)]
-    pub fn judge_async(&self, request: String) -> Result<AsyncTask<Job>> {
-        let request = parse_request(&request)?;
+    pub fn judge_async(&self, texts: Vec<String>, others: Option<String>) -> Result<AsyncTask<Job>> {
+        let request = parse_request(texts, others)?;
         Ok(self.in_background(move |core| to_json(&core.judge(&request))))
     }
 
     #[napi(catch_unwind)]
-    pub fn admit(&self, request: String) -> Result<String> {
-        to_json(&self.core.admit(&parse_request(&request)?))
+    pub fn admit(&self, texts: Vec<String>, others: Option<String>) -> Result<String> {
+        to_json(&self.core.admit(&parse_request(texts, others)?))
     }
 
     #[napi(catch_unwind)]
-    pub fn explain(&self, request: String) -> Result<String> {
-        to_json(&self.core.explain(&parse_request(&request)?))
+    pub fn explain(&self, texts: Vec<String>, others: Option<String>) -> Result<String> {
+        to_json(&self.core.explain(&parse_request(texts, others)?))
     }
 
     #[napi(catch_unwind)]
@@ -101,8 +106,12 @@ impl Task for Job {
     }
 }
 
-fn parse_request(json: &str) -> Result<Request> {
-    in_folder(Request::from_json(json).map_err(coded(BAD_REQUEST))?)
+/// `texts` has a name and then a value for each field that is text. `others` has the rest as JSON.
+fn parse_request(texts: Vec<String>, others: Option<String>) -> Result<Request> {
+    let mut fields = others.map_or(Ok(Map::new()), |json| serde_json::from_str(&json)).map_err(coded(BAD_REQUEST))?;
+    let mut texts = texts.into_iter();
+    fields.extend(std::iter::from_fn(|| texts.next().zip(texts.next().map(Value::String))));
+    in_folder(Request::from_value(fields.into()).map_err(coded(BAD_REQUEST))?)
 }
 
 fn in_folder(request: Request) -> Result<Request> {

@@ -4,12 +4,18 @@ use std::collections::HashMap;
 use std::path::PathBuf;
 
 use pyo3::prelude::*;
+use pyo3::types::{PyDict, PyString};
 use serde::Serialize;
+use serde_json::Value;
 use warden_core::{Format, Request};
 
 pyo3::import_exception!(warden._errors, WardenError);
 pyo3::import_exception!(warden._errors, PolicyError);
 pyo3::import_exception!(warden._errors, RequestError);
+
+/// A judgement makes hundreds of small allocations, which the host's own allocator serves slowly.
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 
 #[pymodule]
 mod _native {
@@ -35,16 +41,19 @@ impl Guard {
         Ok(Guard { core })
     }
 
-    fn judge(&self, py: Python, request: &str) -> PyResult<String> {
-        py.detach(|| to_json(&self.core.judge(&parse_request(request)?)))
+    fn judge(&self, py: Python, request: &Bound<PyDict>) -> PyResult<String> {
+        let request = parse_request(request)?;
+        py.detach(|| to_json(&self.core.judge(&request.in_existing_folder()?)))
     }
 
-    fn admit(&self, py: Python, request: &str) -> PyResult<String> {
-        py.detach(|| to_json(&self.core.admit(&parse_request(request)?)))
+    fn admit(&self, py: Python, request: &Bound<PyDict>) -> PyResult<String> {
+        let request = parse_request(request)?;
+        py.detach(|| to_json(&self.core.admit(&request.in_existing_folder()?)))
     }
 
-    fn explain(&self, py: Python, request: &str) -> PyResult<String> {
-        py.detach(|| to_json(&self.core.explain(&parse_request(request)?)))
+    fn explain(&self, py: Python, request: &Bound<PyDict>) -> PyResult<String> {
+        let request = parse_request(request)?;
+        py.detach(|| to_json(&self.core.explain(&request.in_existing_folder()?)))
     }
 
     fn judge_event(&self, py: Python, event: &[u8], format: Option<&str>) -> PyResult<String> {
@@ -61,8 +70,17 @@ impl Guard {
     }
 }
 
-fn parse_request(json: &str) -> PyResult<Request> {
-    Ok(Request::from_json(json).map_err(bad_request)?.in_existing_folder()?)
+/// Text crosses as it is, since writing a long heredoc as JSON would cost as much as judging it.
+fn parse_request(fields: &Bound<PyDict>) -> PyResult<Request> {
+    let value = |value: Bound<PyAny>| {
+        if value.is_instance_of::<PyString>() {
+            return value.extract().map(Value::String);
+        }
+        let json: String = fields.py().import("warden._convert")?.call_method1("to_json", (value,))?.extract()?;
+        serde_json::from_str(&json).map_err(bad_request)
+    };
+    let fields = fields.iter().map(|(name, given)| Ok((name.extract::<String>()?, value(given)?)));
+    Request::from_value(fields.collect::<PyResult<_>>()?).map_err(bad_request)
 }
 
 fn parse_format(name: Option<&str>) -> PyResult<Format> {

@@ -16,14 +16,15 @@ pub fn write(options: &Options) {
     let members: BTreeMap<_, _> =
         listing.lines().filter_map(|line| line.rsplit(' ').next().zip(line.split(':').nth(1))).collect();
     let mut counts = BTreeMap::<String, usize>::new();
-    for request in lines::sample(&options.corpus, SAMPLES).into_iter().chain(classes().into_values()) {
+    let weighed = classes().into_iter().map(|(class, request)| (weight(&class), request));
+    for (weight, request) in lines::sample(&options.corpus, SAMPLES).into_iter().map(|line| (1, line)).chain(weighed) {
         let traced = format!("valgrind --tool=callgrind --demangle=no --callgrind-out-file=../trace {} hook", *WARDEN);
         run(&sandbox, &traced, &event(&sandbox, &request));
         let trace = std::fs::read_to_string(sandbox.root.join("trace")).unwrap();
         let functions = trace.lines().filter(|line| line.starts_with("fn=") || line.starts_with("cfn="));
         let names = functions.filter_map(|line| line.split([' ', '\'']).nth(1));
         let patterns: BTreeSet<_> = names.flat_map(|name| patterns(name, &members)).collect();
-        patterns.into_iter().for_each(|pattern| *counts.entry(pattern).or_default() += 1);
+        patterns.into_iter().for_each(|pattern| *counts.entry(pattern).or_default() += weight);
     }
     assert!(counts.keys().any(|pattern| pattern.contains("warden_core")), "the program has no symbols");
     let mut patterns: Vec<_> = counts.keys().cloned().collect();
@@ -33,6 +34,15 @@ pub fn write(options: &Options) {
     std::fs::write(concat!(env!("CARGO_MANIFEST_DIR"), "/hot-code.txt"), list).unwrap();
 }
 
+/// How many lines a class of call counts for. Each gets a stretch of its own.
+fn weight(class: &str) -> usize {
+    match class {
+        "edit" => SAMPLES / 2,
+        "push" | "refusal" => SAMPLES / 8,
+        _ => 1,
+    }
+}
+
 /// A function of the C library goes by its object file, with the variants for other processors.
 fn patterns(name: &str, members: &BTreeMap<&str, &str>) -> Vec<String> {
     match members.get(name) {
@@ -40,7 +50,7 @@ fn patterns(name: &str, members: &BTreeMap<&str, &str>) -> Vec<String> {
             ["avx", "evex"].map(|variant| format!("{function}-{variant}*.o")).into()
         }
         Some(member) => vec![(*member).into()],
-        None if name.starts_with("_ZN") || name.starts_with("_R") || name == "main" => vec![name.into()],
+        None if name.starts_with(|c: char| c == '_' || c.is_ascii_alphabetic()) => vec![name.into()],
         None => Vec::new(),
     }
 }

@@ -1,4 +1,5 @@
 use std::io::{self, Read, Write};
+use std::mem::ManuallyDrop;
 
 use warden_core::{Format, Guard, MAX_EVENT_BYTES};
 
@@ -21,7 +22,8 @@ impl Hook {
         // What was read before an error is then judged as an unreadable event: exiting would let the call through.
         let _ = io::stdin().lock().take(MAX_EVENT_BYTES as u64 + 1).read_to_end(&mut event);
         let answer = if self.no_hint { Guard::answer_without_hint } else { Guard::answer };
-        let answer = answer(&Guard::new(), &event, self.format);
+        // The process is about to end, so taking the parsed policy apart would be wasted.
+        let answer = answer(&ManuallyDrop::new(Guard::new()), &event, self.format);
         out.write_all(answer.stdout.as_bytes())?;
         let _ = io::stderr().write_all(answer.stderr.as_bytes());
         Ok(answer.exit_code)

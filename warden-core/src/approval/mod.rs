@@ -89,7 +89,7 @@ impl Approver<'_> {
                 self.may_change(path)
             }
 
-            Effect::ChangeCheckout(repo) => self.context.repo().is_some_and(|own| own.git_dir == repo.git_dir),
+            Effect::ChangeCheckout(repo) => self.context.repo.as_ref().is_some_and(|own| own.git_dir == repo.git_dir),
             // Removing is never modest, even where nothing would be lost. Replacing a file's content is an ordinary write.
             Effect::Discard { deliberate: true, .. }
             | Effect::Commit { .. }
@@ -101,12 +101,16 @@ impl Approver<'_> {
         }
     }
 
+    fn work_tree(&self) -> Option<&Path> {
+        self.context.repo.as_ref()?.work_dir.as_deref()
+    }
+
     fn is_in_work_tree(&self, path: &Path) -> bool {
-        self.context.repo().is_some_and(|repo| repo.work_dir.as_ref().is_some_and(|root| path.starts_with(root)))
+        self.work_tree().is_some_and(|root| disk::is_within(path, root))
     }
 
     fn may_change(&self, path: &Path) -> bool {
-        let inside = self.context.repo().and_then(|repo| path.strip_prefix(repo.work_dir.as_ref()?).ok());
+        let inside = self.work_tree().and_then(|root| path.strip_prefix(root).ok());
         let steers =
             |inside: &Path| inside.iter().any(|part| STEERING_PATHS.iter().any(|name| part.eq_ignore_ascii_case(name)));
         let is_temporary = || {
@@ -122,7 +126,7 @@ impl Approver<'_> {
         let name = disk::name(path);
         if !hidden::is_known(&path.to_string_lossy())
             || kinds::is_env_file(name)
-            || kinds::is_secret_name(name.split('.').next().unwrap_or(name)) && !self.is_in_work_tree(path)
+            || !self.is_in_work_tree(path) && kinds::is_secret_name(name.split('.').next().unwrap_or(name))
         {
             return false;
         }
@@ -148,7 +152,10 @@ impl Approver<'_> {
         let is_plain = |name: &str| {
             PLAIN_VARIABLES.contains(&name)
                 || (["PAGER", "GIT_PAGER", "GH_PAGER", "GIT_EDITOR"].contains(&name)
-                    && matches!(variables.get(name), Some([value]) if ["", "cat", "true", ":"].contains(&value.as_str())))
+                    && variables.get(name).is_some_and(|values| {
+                        values.len() == 1
+                            && values.iter().all(|value| ["", "cat", "true", ":"].contains(&value.as_str()))
+                    }))
         };
         if !variables.passed_on(environment).all(is_plain) {
             return false;
@@ -200,12 +207,12 @@ impl Approver<'_> {
     }
 
     fn is_reviewed_check(&self, step: &Step, program: &str, arguments: &[String]) -> bool {
-        let Some(repo) = self.context.repo().filter(|repo| {
+        let Some(repo) = self.context.repo.as_ref().filter(|repo| {
             program == "warden" || repo.root() == &*step.origin.cwd || step.origin.variables.is_in_verb()
         }) else {
             return false;
         };
-        let checks = self.context.policies.reviewed_checks(&repo);
+        let checks = self.context.policies.reviewed_checks(repo);
         let words = || std::iter::once(program).chain(arguments.iter().map(String::as_str));
         match arguments.first().filter(|_| program == "warden") {
             Some(verb) => verb == "check" && !checks.is_empty(),

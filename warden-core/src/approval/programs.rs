@@ -1,5 +1,8 @@
 //! The programs that are understood well enough to approve. Examples of each row are in `fixtures/approval.toml`.
 
+use std::collections::BTreeMap;
+use std::sync::LazyLock;
+
 use super::scripts;
 use crate::pattern;
 use crate::programs::{Arg, Options, Style};
@@ -23,7 +26,7 @@ use Kind::{Inert, Lookup, MakesFolders, Modelled, Project, Wrapper};
 
 /// Programs, patterns for their first operands, their kind, and the options that make them run or write something unseen.
 /// `|` separates alternatives, and a final `$` means that no operand may follow.
-const ROWS: &[(&str, &str, Kind, &str)] = &[
+const ROWS: &[Row] = &[
     (
         "echo|printf|pwd|ls|test|[|[[|which|type|dirname|basename|realpath|readlink|mktemp|sleep|seq|wait|stat|file|du|df|id|whoami|uname|nproc|pgrep|lsof",
         "",
@@ -92,6 +95,14 @@ const ROWS: &[(&str, &str, Kind, &str)] = &[
     ("source", "", Inert, ""),
 ];
 
+type Row = (&'static str, &'static str, Kind, &'static str);
+
+static ROWS_BY_PROGRAM: LazyLock<BTreeMap<&str, Vec<&Row>>> = LazyLock::new(|| {
+    let mut rows = BTreeMap::<_, Vec<_>>::new();
+    ROWS.iter().for_each(|row| row.0.split('|').for_each(|program| rows.entry(program).or_default().push(row)));
+    rows
+});
+
 /// What a task of a project's own may be called, alone or before `:`, `-` or `_`.
 const TASKS: &[&str] =
     &["build", "compile", "test", "tests", "lint", "check", "typecheck", "type", "format", "fmt", "vet", "verify"];
@@ -112,8 +123,7 @@ pub fn classify(program: &str, spelled: &str, arguments: &[String]) -> Option<(K
             INSTALLED_IN.contains(&folder) || (folder == "." && ["gradlew", "mvnw"].contains(&program))
         })
         .then_some(())?;
-    let is_named = |names: &str| names.as_bytes().split(|byte| *byte == b'|').any(|name| name == program.as_bytes());
-    let mut rows = ROWS.iter().filter(|row| is_named(row.0)).peekable();
+    let mut rows = ROWS_BY_PROGRAM.get(program)?.iter().copied().peekable();
     let is_tool = matches!(rows.peek()?.2, Project | Lookup) || ["npm", "pnpm", "yarn"].contains(&program);
     let words: Vec<_> = arguments.iter().map(Arg::from).collect();
     let table = if is_tool { WITH_VALUE } else { "" };
@@ -130,7 +140,7 @@ pub fn classify(program: &str, spelled: &str, arguments: &[String]) -> Option<(K
     // A wrapper's options end where its command starts.
     let given = if kind == Wrapper { &leading } else { &options };
     let is_barred = |name: &str| {
-        barred.split('|').any(|bad| bad == name || (name.len() > 2 && bad.starts_with(name) && program != "rg"))
+        barred.split(['|']).any(|bad| bad == name || (name.len() > 2 && bad.starts_with(name) && program != "rg"))
     };
     let single_dash =
         arguments.iter().filter(|_| program == "go").filter_map(|word| word.strip_prefix('-')?.split('=').next());
@@ -148,9 +158,9 @@ pub fn classify(program: &str, spelled: &str, arguments: &[String]) -> Option<(K
 }
 
 fn begins(operands: &[&str], patterns: &str) -> bool {
-    patterns.split_whitespace().enumerate().all(|(at, choices)| match operands.get(at) {
+    patterns.split_ascii_whitespace().enumerate().all(|(at, choices)| match operands.get(at) {
         None => choices == "$",
-        Some(operand) => choices != "$" && choices.split('|').any(|glob| pattern::matches(glob, operand)),
+        Some(operand) => choices != "$" && choices.split(['|']).any(|glob| pattern::matches(glob, operand)),
     })
 }
 

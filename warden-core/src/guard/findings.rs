@@ -13,6 +13,9 @@ use crate::{Decision, Finding, Request, pattern, plan::Plan};
 /// Findings kept for one call. More would tell nobody anything new.
 const FINDINGS_KEPT: usize = 100;
 
+/// What one part of a regex costs to compile, as bytes of the allowance.
+const REGEX_PART_BYTES: usize = 8 << 10;
+
 pub struct RuleRunner<'c> {
     context: &'c Context<'c>,
     /// False while an `instead` is being judged, whose findings need none of their own.
@@ -128,13 +131,13 @@ impl<'c> RuleRunner<'c> {
             });
         }
         let is_barred = self.context.helper && rules::is_one_way(rule.id);
-        // The call's own repository has a say in what protects the machine, and in acts on the forge.
-        let binds_caller = policies.len() > 1 && (rule.is_machine_rule || rule.id.contains("forge"));
-        let counted = policies.get(..if binds_caller { policies.len() } else { 1 })?;
-        if !is_barred && rule.default == Decision::Allow && !counted.iter().any(|policy| policy.turns_on(rule.id)) {
+        if !is_barred && rule.default == Decision::Allow && !policies.iter().any(|policy| policy.turns_on(rule.id)) {
             return None;
         }
         let objection = (rule.check)(step, self.context)?;
+        // The call's own repository has a say in what protects the machine, and in acts on the forge.
+        let binds_caller = rule.is_machine_rule || rule.id.contains("forge");
+        let counted = policies.get(..if binds_caller { policies.len() } else { 1 })?;
         let subject = Subject { paths: step.paths(), branch: step.branch() };
         let setting = counted
             .iter()
@@ -176,6 +179,14 @@ impl<'c> RuleRunner<'c> {
     /// The findings of the rules that look at the raw line or at the tool's name.
     fn on_request(&self, request: &Request) -> Vec<Draft> {
         let policy = &self.context.own;
+        let may_match = |(rule, _): &(&Custom, &Layer)| match &rule.matcher {
+            Matcher::Regex(regex) => {
+                rule.decision > Decision::Allow && request.action.line().is_some_and(|line| regex.may_match(line))
+            }
+            matcher => matches!(matcher, Matcher::Tool(_)),
+        };
+        let rules: Vec<_> = policy.custom().filter(may_match).collect();
+        let searches = rules.iter().filter(|(rule, _)| matches!(rule.matcher, Matcher::Regex(_))).count();
         let draft = |(rule, layer): (&Custom, &Layer)| {
             let (what, span) = match &rule.matcher {
                 Matcher::Tool(names) => {
@@ -183,13 +194,16 @@ impl<'c> RuleRunner<'c> {
                     names.iter().find(|glob| pattern::matches(&glob.to_lowercase(), &tool.to_lowercase()))?;
                     (format!("The tool {tool}"), None)
                 }
-                Matcher::Regex(regex) if rule.decision > Decision::Allow => match regex.find(request.action.line()?) {
-                    Ok(found) => ("This line".into(), Some(found?)),
-                    Err(cause) => {
-                        let finding = self.fault(&format!("the regex at {}:{} fails: {cause}", layer.name, rule.line));
-                        return Some(Draft { finding, harm: String::new(), candidates: Vec::new() });
+                Matcher::Regex(regex) if self.context.world.affords(regex.size.saturating_mul(REGEX_PART_BYTES)) => {
+                    match regex.find(request.action.line()?, searches) {
+                        Ok(found) => ("This line".into(), Some(found?)),
+                        Err(cause) => {
+                            let finding =
+                                self.fault(&format!("the regex at {}:{} fails: {cause}", layer.name, rule.line));
+                            return Some(Draft { finding, harm: String::new(), candidates: Vec::new() });
+                        }
                     }
-                },
+                }
                 _ => return None,
             };
             let branch = self.context.world.checkout_at(self.context.cwd).and_then(|checkout| checkout.branch());
@@ -197,8 +211,8 @@ impl<'c> RuleRunner<'c> {
         };
         // The work tree's copy of a file repeats the rules of the reviewed one.
         let mut seen = BTreeSet::new();
-        policy
-            .custom()
+        rules
+            .into_iter()
             .filter_map(draft)
             .filter(|Draft { finding, .. }| seen.insert((finding.rule.clone(), finding.decision, finding.span)))
             .collect()

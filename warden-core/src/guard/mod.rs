@@ -32,7 +32,7 @@ use crate::{Environment, Finding, PolicyError, PolicyReport, Request, Verdict, a
 pub struct Guard {
     pub(crate) environment: Arc<Environment>,
     inline: Option<Arc<str>>,
-    stored: Arc<policy::StoredFiles>,
+    memory: Arc<policy::Memory>,
 }
 
 impl Default for Guard {
@@ -49,7 +49,7 @@ impl Guard {
 
     /// A guard for calls that run with these variables. `HOME` says where the person's files are.
     pub fn with_environment(environment: Environment) -> Guard {
-        Guard { environment: Arc::new(environment), inline: None, stored: Arc::default() }
+        Guard { environment: Arc::new(environment), inline: None, memory: Arc::default() }
     }
 
     /// Adds a policy, in YAML or JSON, that counts as the person's own does.
@@ -94,11 +94,10 @@ impl Guard {
     /// The policy in force in `folder`, with the examples of its custom rules checked.
     pub fn policy(&self, folder: impl AsRef<Path>) -> PolicyReport {
         self.in_folder(folder, |context| {
-            let repo = context.repo();
-            let policy = context.policies.of(repo.as_deref(), Extent::Whole);
-            let default_branch = repo.as_ref().and_then(|repo| repo.default_branch("origin"));
-            let mut report =
-                policy.report(&context.policies.once_reviewed(repo.as_deref()), &rules::known(), default_branch);
+            let repo = context.repo.as_deref();
+            let policy = context.policies.of(repo, Extent::Whole);
+            let default_branch = repo.and_then(|repo| repo.default_branch("origin"));
+            let mut report = policy.report(&context.policies.once_reviewed(repo), &rules::known(), default_branch);
             report
                 .mistakes
                 .extend(repo.iter().filter_map(|repo| context.world.conventions().checks(repo).err()).flatten());
@@ -150,7 +149,7 @@ impl Guard {
             self.environment.clone(),
             rules::known(),
             self.inline.clone(),
-            self.stored.clone(),
+            self.memory.clone(),
             cwd.clone(),
         ));
         let mut world = World::new(self.environment.clone(), policies.clone());
@@ -159,10 +158,11 @@ impl Guard {
         if !world.faults().is_empty() {
             world = World::new(self.environment.clone(), policies.clone());
         }
+        let repo = world.repo_at(&cwd);
         let helper = request.caller == Caller::Helper
             || (request.caller == Caller::AgentRun
-                && policies.of(world.repo_at(&cwd).as_deref(), Extent::Whole).agent_runs_are_helpers());
-        work(&Context { cwd: &cwd, world: &world, policies: &policies, own, helper, line: request.action.line() })
+                && policies.of(repo.as_deref(), Extent::Whole).agent_runs_are_helpers());
+        work(&Context { cwd: &cwd, world: &world, policies: &policies, repo, own, helper, line: request.action.line() })
     }
 
     fn run(&self, request: &Request, conclude: impl FnOnce(Vec<Finding>, &Plan, &Context) -> Verdict) -> Verdict {

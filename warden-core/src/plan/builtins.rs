@@ -74,9 +74,8 @@ impl Walker<'_> {
                 if count >= all.len() && all.iter().all(|value| hidden::is_known(value)) {
                     return Some(Status::Fails);
                 }
-                shell.arguments =
-                    Some(all.iter().take(1).chain(all.iter().skip(count.saturating_add(1))).cloned().collect());
-                self.spend_on(&all);
+                let rest = (0..=count).try_fold(all.clone(), |rest, _| rest.drop_first()).unwrap_or_default();
+                shell.arguments = all.first().map(|name| rest.push_front(name.clone()));
             }
             "read" | "mapfile" | "readarray" => self.read(words),
             "getopts" => texts().skip(1).take(1).for_each(|name| shell.variables.set(name, [hidden::unknown()])),

@@ -3,8 +3,8 @@
 use super::{Walker, braces};
 use crate::pattern;
 use crate::programs::Arg;
-use crate::shell::{Part, Script, Word};
-use crate::world::hidden;
+use crate::shell::{Index, Part, Script, Word};
+use crate::world::{Values, hidden};
 
 pub const BLANKS: [char; 3] = [' ', '\t', '\n'];
 
@@ -97,6 +97,15 @@ impl Walker<'_> {
             if !self.spend(0, made.len() * 64, word.span) {
                 return vec![Arg::from(hidden::unknown())];
             }
+            // Whether `"$x$@"` with nothing in it is a word depends on the shell, and on where the quotes are.
+            let is_list = |part: &Part| matches!(part, Part::Parameter { index: Index::Each, quoted: true, .. });
+            if let [only] = made
+                && only.text.is_empty()
+                && word.parts.len() > 1
+                && word.parts.iter().any(is_list)
+            {
+                only.text = hidden::unknown();
+            }
             made.iter_mut().for_each(|field| field.span = Some(word.span));
             if let [only] = made
                 && (only.glob.is_some() || !hidden::is_known(&only.text))
@@ -120,7 +129,7 @@ impl Walker<'_> {
     }
 
     pub(super) fn separators(&self) -> &str {
-        self.state.shell.variables.get("IFS").and_then(<[String]>::first).map_or(" \t\n", String::as_str)
+        self.state.shell.variables.get("IFS").and_then(Values::first).map_or(" \t\n", String::as_str)
     }
 
     fn split(&self, pieces: Vec<Piece>, fields: &mut Vec<Arg>) {

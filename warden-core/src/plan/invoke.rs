@@ -8,7 +8,7 @@ use crate::effect::{Effect, Origin, Step};
 use crate::programs::{self, Arg, Call, Outcome, Run, Status, Wrapper, render};
 use crate::request::Action;
 use crate::shell::{Assigned, Assignment, Command, Span, Word};
-use crate::world::{World, hidden};
+use crate::world::{Values, World, hidden};
 
 /// A longer command is cut short where a refusal quotes it.
 const QUOTED_CHARS: usize = 80;
@@ -61,23 +61,26 @@ impl Walker<'_> {
     }
 
     fn assign(&mut self, assignment: &Assignment) {
-        let mut values = match &assignment.value {
-            Assigned::Text(_) if !assignment.append => {
-                self.state.shell.variables.get(&assignment.name).unwrap_or_default().into()
-            }
-            _ if assignment.append => self.variable(&assignment.name).unwrap_or_default(),
-            _ => Vec::new(),
+        let mut values = match (self.state.shell.variables.get(&assignment.name), &assignment.value) {
+            (_, Assigned::Array(_)) if !assignment.append => Values::new(),
+            (Some(values), _) => values.clone(),
+            (None, _) => self.variable(&assignment.name).into_iter().flatten().filter(|_| assignment.append).collect(),
         };
         match &assignment.value {
             // Of an array, this is the first element.
             Assigned::Text(word) => {
                 let kept = values.first().filter(|_| assignment.append).cloned().unwrap_or_default();
-                values.splice(..values.len().min(1), [kept + &self.assigned_text(&word.parts)]);
+                let first = kept + &self.assigned_text(&word.parts);
+                self.spend_on(std::slice::from_ref(&first));
+                if values.is_empty() { values.push_back_mut(first) } else { _ = values.set_mut(0, first) }
             }
-            Assigned::Array(words) => values.extend(self.values_of(words)),
+            Assigned::Array(words) => {
+                let added = self.values_of(words);
+                self.spend_on(&added);
+                values.extend(added);
+            }
         }
-        self.spend_on(&values);
-        self.state.shell.variables.set(&assignment.name, values);
+        self.state.shell.variables.store(&assignment.name, values);
     }
 
     /// Runs a builtin or a program.
@@ -285,6 +288,6 @@ impl Plan {
 
 fn abridged(command: &str) -> String {
     let first_line = command.trim().lines().next().unwrap_or_default();
-    let kept: String = first_line.chars().take(QUOTED_CHARS).collect();
-    hidden::shown(&if kept.len() < command.trim().len() { kept + "…" } else { kept })
+    let kept = first_line.char_indices().nth(QUOTED_CHARS).map_or(first_line, |(end, _)| first_line.split_at(end).0);
+    hidden::shown(kept) + if kept.len() < command.trim().len() { "…" } else { "" }
 }

@@ -17,11 +17,12 @@ impl Walker<'_> {
     pub(super) fn variable(&self, name: &str) -> Option<Vec<String>> {
         let shell = &self.state.shell;
         match name {
-            _ if let Some(values) = shell.variables.get(name) => Some(values.into()),
+            _ if let Some(values) = shell.variables.get(name) => Some(values.iter().cloned().collect()),
             "PWD" => Some(vec![shell.cwd.to_string_lossy().into()]),
             "@" | "*" => Some(shell.arguments.as_ref()?.iter().skip(1).cloned().collect()),
-            "#" if let Some(all) =
-                shell.arguments.as_ref().filter(|all| all.iter().all(|value| hidden::is_known(value))) =>
+            "#" if let Some(all) = shell.arguments.as_ref().filter(|all| {
+                self.state.world.affords(16 * all.len()) && all.iter().all(|value| hidden::is_known(value))
+            }) =>
             {
                 Some(vec![all.len().saturating_sub(1).to_string()])
             }
@@ -29,7 +30,8 @@ impl Walker<'_> {
             // Some number, which must not be taken for any path at all.
             "#" | "$" | "!" | "?" | "RANDOM" => Some(vec![format!("0{}", hidden::UNKNOWN)]),
             _ if let Ok(position) = name.parse::<usize>() => {
-                Some(shell.arguments.as_ref()?.get(position).cloned().into_iter().collect())
+                self.state.world.affords(16 * position.min(shell.arguments.as_ref()?.len()));
+                Some(shell.arguments.as_ref()?.iter().nth(position).cloned().into_iter().collect())
             }
             // A secret of the environment is left unknown, so that no message can quote it.
             _ if crate::kinds::is_secret_name(name) || name.contains("URL") || name == "OLDPWD" => None,
@@ -42,6 +44,7 @@ impl Walker<'_> {
         if name.starts_with(char::is_alphabetic) && self.state.shell.variables.get(name).is_none() {
             self.act(&Default::default(), Vec::new(), |call| call.effect(Effect::UseVariable(name.into())));
         }
+        self.one_sided.is_used |= self.one_sided.names.contains(name);
         let values = self.variable(name)?;
         self.spend_on(&values);
         Some(match index {
@@ -96,7 +99,9 @@ impl Walker<'_> {
         // Unquoted values are joined and split again, so a separator that is no blank keeps the empty ones.
         let stay_apart = if quoted { index == Index::Each } else { separator.trim().is_empty() };
         if stay_apart {
-            let boundary = || Piece { text: " ".into(), origin: Origin::Boundary };
+            // Where a word is not split, bash joins some of these forms with a blank and some with the separator.
+            let joint = if separator == " " || matches!(form, Form::Plain) { ' ' } else { hidden::UNKNOWN };
+            let boundary = || Piece { text: joint.into(), origin: Origin::Boundary };
             return values.into_iter().flat_map(|value| [boundary(), Piece::value(value, quoted)]).skip(1).collect();
         }
         vec![Piece::value(values.join(&separator), quoted)]

@@ -72,8 +72,10 @@ impl Walker<'_> {
         }
         self.act(&site, Vec::new(), |call| {
             for (path, stdout, append) in files {
-                let text =
-                    if stdout && call.world.affords(16 * output.len()) { output.clone() } else { hidden::unknown() };
+                if stdout && !call.world.affords(16 * output.len()) {
+                    break;
+                }
+                let text = if stdout { output.clone() } else { hidden::unknown() };
                 // A command that reads the file finds it already emptied.
                 let text = if !append && call.world.files_behind(&text).contains(&path) { String::new() } else { text };
                 if append { call.append(&path, &text) } else { call.replace(&path, &text) }

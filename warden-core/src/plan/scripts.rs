@@ -2,6 +2,8 @@
 
 use std::rc::Rc;
 
+use rpds::List;
+
 use super::invoke::Site;
 use super::{Shell, Text, Walker};
 use crate::limits;
@@ -28,7 +30,7 @@ enum Callee {
 }
 
 impl Running {
-    fn new(callee: Callee, arguments: Option<&[String]>) -> Running {
+    fn new(callee: Callee, arguments: Option<&List<String>>) -> Running {
         Running { callee, size: arguments.into_iter().flatten().skip(1).map(|value| value.len() + 1).sum() }
     }
 }
@@ -98,7 +100,7 @@ impl Walker<'_> {
         if !in_file {
             return self.run_text(text, dialect);
         }
-        let running = Running::new(Callee::File(source.into()), self.state.shell.arguments.as_deref());
+        let running = Running::new(Callee::File(source.into()), self.state.shell.arguments.as_ref());
         self.unless_recursing(site, running, |walker| walker.run_text(text, dialect))
     }
 
@@ -147,7 +149,7 @@ impl Walker<'_> {
     }
 
     /// `words` as `$0`, `$1` and so on.
-    pub(super) fn positional(&self, words: &[Arg], keep_name: bool) -> Rc<[String]> {
+    pub(super) fn positional(&self, words: &[Arg], keep_name: bool) -> List<String> {
         let shell = &self.state.shell;
         let name = keep_name
             .then(|| shell.arguments.iter().flat_map(|all| all.first()).next().map_or("sh".into(), String::clone));
@@ -172,7 +174,7 @@ impl Walker<'_> {
         };
         let outer = self.state.shell.clone();
         (self.state.shell.arguments, self.state.shell.locals) = (Some(self.positional(rest, true)), Default::default());
-        let running = Running::new(callee, self.state.shell.arguments.as_deref());
+        let running = Running::new(callee, self.state.shell.arguments.as_ref());
         let status = self.unless_recursing(site, running, |walker| match (alias, function) {
             (Some(alias), _) => walker.evaluate(site, &format!("{alias} \"$@\""), false),
             (_, Some((body, text))) => walker.within(|context| context.text = text, |walker| walker.command(&body)),

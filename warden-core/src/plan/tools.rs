@@ -11,7 +11,8 @@ pub(super) fn effects(call: &mut Call, action: &Action) {
     let resolve = |call: &Call, path: &Path| {
         let in_home =
             path.strip_prefix("~").ok().zip(call.world.environment().home()).map(|(rest, home)| home.join(rest));
-        call.world.resolve(call.cwd, in_home.as_deref().unwrap_or(path))
+        let path = in_home.as_deref().unwrap_or(path);
+        call.world.resolve(call.cwd, path.strip_prefix(call.cwd).unwrap_or(path))
     };
     match action {
         Action::Read(path) => call.effect(Effect::Read { path: resolve(call, path), exposure: Exposure::Shown }),

@@ -9,7 +9,8 @@ use std::sync::Arc;
 use std::time::SystemTime;
 
 use super::formats::{Reader, cadre, checks, guardrails, repowarden, warden};
-use super::{Known, Layer, Policy, PolicyError, Standing, StoredFiles};
+use super::reviewed::Tip;
+use super::{Known, Layer, Memory, Policy, PolicyError, Standing};
 use crate::repo::{ObjectId, Pathspec, Repo};
 use crate::world::{Check, Conventions};
 use crate::{Environment, disk, kinds, pattern, places};
@@ -34,11 +35,11 @@ pub struct Policies {
     environment: Arc<Environment>,
     known: Vec<Known>,
     inline: Option<Arc<str>>,
-    stored: Arc<StoredFiles>,
+    memory: Arc<Memory>,
     /// The folder of the call, which stands in for a work tree outside any repository.
     cwd: PathBuf,
     started: SystemTime,
-    personal: OnceCell<Vec<Rc<Layer>>>,
+    personal: OnceCell<Vec<Arc<Layer>>>,
     /// By git folder.
     loaded: RefCell<Loaded>,
 }
@@ -48,33 +49,53 @@ struct Sources<'a> {
     root: &'a Path,
     /// Origin's default branch by name, and its tip.
     reviewed: Option<(&'a Repo, String, ObjectId)>,
-    stored: &'a StoredFiles,
+    memory: &'a Memory,
     /// The standing of the files on disk.
     standing: Standing,
 }
 
+/// One copy of a policy file, not yet parsed.
+struct Text {
+    name: String,
+    standing: Standing,
+    bytes: io::Result<Vec<u8>>,
+}
+
 /// Checks a policy that a program gives as text.
 pub fn inline(text: &str, known: &[Known]) -> Result<(), PolicyError> {
-    let mut layer =
-        layer(INLINE.into(), Standing::Person, Ok(text.into()), |layer, text| warden::read(layer, text, known));
+    let mut layer = Text::inline(text).parse(|layer, text| warden::read(layer, text, known));
     super::report::compile_all(&mut layer);
     if layer.mistakes.is_empty() { Ok(()) } else { Err(PolicyError(layer.mistakes)) }
 }
 
-fn layer(name: String, standing: Standing, bytes: io::Result<Vec<u8>>, read: impl FnOnce(&mut Layer, &str)) -> Layer {
-    let mut layer = Layer::new(name, standing);
-    let text = bytes.map_err(|cause| (1, format!("the file cannot be read: {cause}"))).and_then(|bytes| {
-        String::from_utf8(bytes).map_err(|cause| {
-            let before = cause.as_bytes().iter().take(cause.utf8_error().valid_up_to());
-            (before.filter(|byte| **byte == b'\n').count() + 1, "the file is not UTF-8; save it as UTF-8".into())
-        })
-    });
-    let text = text.unwrap_or_else(|(line, cause)| {
-        layer.mistake(line, cause);
-        String::new()
-    });
-    read(&mut layer, &text.trim_start_matches('\u{feff}').replace("\r\n", "\n").replace('\r', "\n"));
-    layer
+impl Text {
+    fn inline(text: &str) -> Text {
+        Text { name: INLINE.into(), standing: Standing::Person, bytes: Ok(text.into()) }
+    }
+
+    fn parse(&self, read: impl FnOnce(&mut Layer, &str)) -> Layer {
+        let mut layer = Layer::new(self.name.clone(), self.standing);
+        let text =
+            self.bytes.as_ref().map_err(|cause| (1, format!("the file cannot be read: {cause}"))).and_then(|bytes| {
+                str::from_utf8(bytes).map_err(|cause| {
+                    let before = bytes.iter().take(cause.valid_up_to());
+                    (
+                        before.filter(|byte| **byte == b'\n').count() + 1,
+                        "the file is not UTF-8; save it as UTF-8".into(),
+                    )
+                })
+            });
+        let text = text.unwrap_or_else(|(line, cause)| {
+            layer.mistake(line, cause);
+            ""
+        });
+        let text = text.trim_start_matches('\u{feff}');
+        read(
+            &mut layer,
+            &if text.contains('\r') { text.replace("\r\n", "\n").replace('\r', "\n") } else { text.into() },
+        );
+        layer
+    }
 }
 
 /// `None` if there is no such file.
@@ -83,20 +104,22 @@ fn on_disk(path: &Path) -> Option<io::Result<Vec<u8>>> {
 }
 
 impl Sources<'_> {
-    /// The reviewed layer of `file`, and the work tree's if that differs.
-    fn layers(&self, file: &'static str, read: impl Fn(&mut Layer, &str)) -> impl Iterator<Item = Rc<Layer>> {
+    /// The reviewed copy of `file`, and the work tree's if that differs.
+    fn copies(&self, file: &'static str) -> impl Iterator<Item = Text> + use<> {
         let stored = self.reviewed.as_ref().and_then(|(repo, branch, tip)| {
-            let blob = self.stored.read(repo, *tip, file)?;
+            let blob = self.memory.file(repo, *tip, file)?;
             Some((
                 format!("origin/{branch}:{file}"),
                 blob.ok_or_else(|| io::Error::other("it is missing from the object store, or too large")),
             ))
         });
         let is_same = |local: &io::Result<Vec<u8>>| matches!((local, &stored), (Ok(local), Some((_, Ok(stored)))) if local == stored);
-        let local = on_disk(&self.root.join(file))
-            .filter(|local| !is_same(local))
-            .map(|bytes| layer(file.into(), self.standing, bytes, &read));
-        stored.map(|(name, bytes)| layer(name, Standing::Reviewed, bytes, &read)).into_iter().chain(local).map(Rc::new)
+        let local = on_disk(&self.root.join(file)).filter(|local| !is_same(local)).map(|bytes| Text {
+            name: file.into(),
+            standing: self.standing,
+            bytes,
+        });
+        stored.map(|(name, bytes)| Text { name, standing: Standing::Reviewed, bytes }).into_iter().chain(local)
     }
 
     /// Whether a workflow, reviewed or not, shows that the repository tracks tickets.
@@ -114,10 +137,14 @@ impl Sources<'_> {
         local.chain(stored).any(|workflow| repowarden::uses_tickets(&String::from_utf8_lossy(&workflow)))
     }
 
-    fn repowarden(&self, repo: &Repo) -> Vec<Rc<Layer>> {
+    fn repowarden(&self, repo: &Repo) -> Vec<Arc<Layer>> {
         let mut layers: Vec<_> = self
-            .layers(kinds::REPOWARDEN, |layer, text| repowarden::file(layer, text, &|| self.tracks_tickets()))
+            .copies(kinds::REPOWARDEN)
+            .map(|copy| Arc::new(copy.parse(|layer, text| repowarden::file(layer, text, &|| self.tracks_tickets()))))
             .collect();
+        if !repo.may_configure(&["repowarden", "hookspath"]) {
+            return layers;
+        }
         let config = repo.config();
         let is_set = config.0.iter().any(|(key, _)| key.starts_with("repowarden."));
         if is_set
@@ -128,7 +155,7 @@ impl Sources<'_> {
         {
             let mut layer = Layer::new("git config".into(), Standing::WorkTree);
             repowarden::settings(&mut layer, config, 1, &|| layers.is_empty() && self.tracks_tickets());
-            layers.push(Rc::new(layer));
+            layers.push(Arc::new(layer));
         }
         layers
     }
@@ -139,14 +166,14 @@ impl Policies {
         environment: Arc<Environment>,
         known: Vec<Known>,
         inline: Option<Arc<str>>,
-        stored: Arc<StoredFiles>,
+        memory: Arc<Memory>,
         cwd: PathBuf,
     ) -> Self {
         Policies {
             environment,
             known,
             inline,
-            stored,
+            memory,
             cwd,
             started: SystemTime::now(),
             personal: OnceCell::new(),
@@ -160,11 +187,14 @@ impl Policies {
             return loaded.clone();
         }
         let policy = match (extent, repo) {
-            (Extent::Basic, _) => Rc::new(self.basic(&self.sources(repo, false))),
+            (Extent::Basic, _) => {
+                let tip = repo.and_then(|repo| self.memory.tip.of(repo, self.started));
+                Rc::new(self.basic(&self.sources(repo, tip, Standing::WorkTree)))
+            }
             (Extent::Whole, None) => self.of(None, Extent::Basic),
             (Extent::Whole, Some(repo)) => {
                 let mut policy = Policy::clone(&self.of(Some(repo), Extent::Basic));
-                policy.layers.extend(self.sources(Some(repo), false).repowarden(repo));
+                policy.layers.extend(self.sources_of(repo).repowarden(repo));
                 Rc::new(policy)
             }
         };
@@ -174,7 +204,7 @@ impl Policies {
 
     /// The policy as it would be once the work tree's files are on origin's default branch.
     pub fn once_reviewed(&self, repo: Option<&Repo>) -> Policy {
-        let sources = self.sources(repo, true);
+        let sources = self.sources(repo, None, Standing::Reviewed);
         let mut policy = self.basic(&sources);
         policy.layers.extend(repo.into_iter().flat_map(|repo| sources.repowarden(repo)));
         policy
@@ -182,9 +212,7 @@ impl Policies {
 
     /// The checks, if they are those on origin's default branch.
     pub fn reviewed_checks(&self, repo: &Repo) -> Vec<Check> {
-        let sources = self.sources(Some(repo), false);
-        let mut layers = sources.layers(checks::FILE, |_, _| {}).map(|layer| layer.standing);
-        let is_reviewed = layers.next() == Some(Standing::Reviewed) && layers.next().is_none();
+        let is_reviewed = self.sources_of(repo).copies(checks::FILE).map(|copy| copy.standing).eq([Standing::Reviewed]);
         is_reviewed.then(|| self.checks(repo).ok()).flatten().unwrap_or_default()
     }
 
@@ -200,51 +228,50 @@ impl Policies {
             .collect()
     }
 
-    fn sources<'a>(&'a self, repo: Option<&'a Repo>, as_reviewed: bool) -> Sources<'a> {
-        let reviewed = repo
-            .filter(|_| !as_reviewed)
-            .and_then(|repo| self.stored.tip.of(repo, self.started).map(|(branch, tip)| (repo, branch, tip)));
-        Sources {
-            root: repo.map_or(&self.cwd, Repo::root),
-            reviewed,
-            stored: &self.stored,
-            standing: if as_reviewed { Standing::Reviewed } else { Standing::WorkTree },
+    fn sources<'a>(&'a self, repo: Option<&'a Repo>, tip: Tip, standing: Standing) -> Sources<'a> {
+        let reviewed = repo.zip(tip).map(|(repo, (branch, tip))| (repo, branch, tip));
+        Sources { root: repo.map_or(&self.cwd, Repo::root), reviewed, memory: &self.memory, standing }
+    }
+
+    fn sources_of<'a>(&'a self, repo: &'a Repo) -> Sources<'a> {
+        self.sources(Some(repo), self.of(Some(repo), Extent::Basic).tip.clone(), Standing::WorkTree)
+    }
+
+    fn layer(&self, copy: &Text, read: Reader) -> Arc<Layer> {
+        let parse = || copy.parse(|layer, text| read(layer, text, &self.known));
+        match &copy.bytes {
+            Ok(bytes) => self.memory.layer(&copy.name, copy.standing, bytes, parse),
+            Err(_) => Arc::new(parse()),
         }
     }
 
     fn basic(&self, sources: &Sources) -> Policy {
-        let from_file = |(file, read): (&'static str, Reader)| {
-            sources.layers(file, move |layer, text| read(layer, text, &self.known))
-        };
+        let from_file =
+            |(file, read): (&'static str, Reader)| sources.copies(file).map(move |copy| self.layer(&copy, read));
         let mut layers: Vec<_> = READERS.into_iter().flat_map(from_file).collect();
         // Cadre's personal file brings back what a charter has opened, so without one it says nothing.
         if layers.iter().any(|layer| layer.name.ends_with(kinds::CADRE_CHARTER)) {
             layers.extend(self.personal_file(places::cadre_file(&self.environment), Standing::Adding, cadre::personal));
         }
         layers.extend(self.personal().iter().cloned());
-        Policy { layers, root: sources.root.into(), environment: self.environment.clone() }
+        let tip = sources.reviewed.as_ref().map(|(_, branch, tip)| (branch.clone(), *tip));
+        Policy { layers, root: sources.root.into(), tip, environment: self.environment.clone() }
     }
 
-    fn personal(&self) -> &[Rc<Layer>] {
+    fn personal(&self) -> &[Arc<Layer>] {
         self.personal.get_or_init(|| {
             let file = self.personal_file(places::personal_policy(&self.environment), Standing::Person, warden::read);
-            let read = |text: &Arc<str>| {
-                layer(INLINE.into(), Standing::Person, Ok(text.as_bytes().into()), |layer, text| {
-                    warden::read(layer, text, &self.known)
-                })
-            };
-            file.into_iter().chain(self.inline.iter().map(read).map(Rc::new)).collect()
+            let inline = self.inline.as_ref().map(|text| self.layer(&Text::inline(text), warden::read));
+            file.into_iter().chain(inline).collect()
         })
     }
 
-    fn personal_file(&self, path: Option<PathBuf>, standing: Standing, read: Reader) -> Option<Rc<Layer>> {
+    fn personal_file(&self, path: Option<PathBuf>, standing: Standing, read: Reader) -> Option<Arc<Layer>> {
         let path = path?;
         let bytes = on_disk(&path)?;
         let in_home =
             self.environment.home().and_then(|home| path.strip_prefix(home).ok()).map(|rest| Path::new("~").join(rest));
-        Some(Rc::new(layer(in_home.unwrap_or(path).display().to_string(), standing, bytes, |layer, text| {
-            read(layer, text, &self.known)
-        })))
+        Some(self.layer(&Text { name: in_home.unwrap_or(path).display().to_string(), standing, bytes }, read))
     }
 }
 
@@ -262,16 +289,16 @@ impl Conventions for Policies {
     }
 
     fn base(&self, repo: &Repo) -> String {
-        let named = self.of(Some(repo), Extent::Whole).layers.iter().find_map(|layer| layer.integration_branch.clone());
-        named.or_else(|| self.stored.tip.of(repo, self.started).map(|found| found.0)).unwrap_or_else(|| "main".into())
+        let policy = self.of(Some(repo), Extent::Whole);
+        let named = policy.layers.iter().find_map(|layer| layer.integration_branch.clone());
+        named.or_else(|| policy.tip.clone().map(|found| found.0)).unwrap_or_else(|| "main".into())
     }
 
     fn checks(&self, repo: &Repo) -> Result<Vec<Check>, Vec<String>> {
         let Some(bytes) = on_disk(&repo.root().join(checks::FILE)) else { return Ok(Vec::new()) };
         let mut found = Vec::new();
-        let mistakes =
-            layer(checks::FILE.into(), Standing::WorkTree, bytes, |layer, text| found = checks::read(layer, text))
-                .mistakes;
+        let copy = Text { name: checks::FILE.into(), standing: Standing::WorkTree, bytes };
+        let mistakes = copy.parse(|layer, text| found = checks::read(layer, text)).mistakes;
         if mistakes.is_empty() { Ok(found) } else { Err(mistakes) }
     }
 }

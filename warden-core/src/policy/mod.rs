@@ -6,28 +6,25 @@ mod document;
 mod formats;
 mod layer;
 mod load;
+mod memory;
 mod presets;
 mod regex;
 mod report;
 mod reviewed;
 mod schema;
-mod stored;
-
 use std::path::{Path, PathBuf};
-use std::rc::Rc;
 use std::sync::Arc;
 
+use crate::programs::Wrapper;
+use crate::{Decision, Environment, pattern};
 pub(crate) use auto::{Model, Strategy};
 pub(crate) use custom::{Custom, Matcher, PathPattern};
 pub(crate) use formats::repowarden::is_hooks_folder as is_repowarden_hooks;
 pub(crate) use layer::{Known, Layer, Standing};
 pub(crate) use load::{Extent, Policies, inline};
+pub(crate) use memory::Memory;
 pub use report::{PolicyReport, Sourced};
 pub(crate) use schema::schema;
-pub(crate) use stored::StoredFiles;
-
-use crate::programs::Wrapper;
-use crate::{Decision, Environment, pattern};
 
 /// Why a policy given as text cannot be used. Each mistake has its line and a likely fix.
 #[derive(Debug, thiserror::Error)]
@@ -40,9 +37,11 @@ const DEFAULT_PROTECTED: [&str; 2] = ["main", "master"];
 
 #[derive(Clone)]
 pub(crate) struct Policy {
-    pub layers: Vec<Rc<Layer>>,
+    pub layers: Vec<Arc<Layer>>,
     /// What the layers' relative paths start from.
     pub root: PathBuf,
+    /// Where the reviewed layers were looked for.
+    tip: reviewed::Tip,
     pub environment: Arc<Environment>,
 }
 
@@ -100,7 +99,7 @@ impl Policy {
     }
 
     /// The person's own layers, the latest first. A file with a mistake grants nothing.
-    fn own_layers(&self) -> impl DoubleEndedIterator<Item = &Rc<Layer>> {
+    fn own_layers(&self) -> impl DoubleEndedIterator<Item = &Arc<Layer>> {
         self.layers.iter().rev().filter(|layer| layer.standing == Standing::Person && layer.mistakes.is_empty())
     }
 
@@ -126,7 +125,7 @@ impl Policy {
     pub fn setting(&self, rule: &Known, subject: Option<&Subject>) -> Setting<'_> {
         let default = Setting { decision: rule.default, layer: None, preset: None };
         let (loosening, tightening): (Vec<&Layer>, Vec<&Layer>) =
-            self.layers.iter().map(Rc::as_ref).partition(|layer| self.may_loosen(layer, rule.is_machine_rule));
+            self.layers.iter().map(Arc::as_ref).partition(|layer| self.may_loosen(layer, rule.is_machine_rule));
         let general = strictest(loosening.iter().filter_map(|layer| layer.setting(rule.id))).unwrap_or(default);
         let excepts = |layer: &&&Layer| subject.is_some_and(|subject| self.excepts(layer, rule.id, subject));
         let excepted = loosening.iter().find(excepts).map(|layer| Setting {
@@ -200,7 +199,7 @@ impl Policy {
 
     /// Whether a run that has an agent type and no agent id, as under `claude --agent`, is a helper.
     pub fn agent_runs_are_helpers(&self) -> bool {
-        let says_no = |layer: &Rc<Layer>| {
+        let says_no = |layer: &Arc<Layer>| {
             layer.standing == Standing::Person && !layer.agent_runs_are_helpers && self.may_loosen(layer, false)
         };
         !self.layers.iter().any(says_no)

@@ -1,6 +1,6 @@
 //! A user's regular expression. Compiling one costs more than all the rest of a call, so that waits for a line that may match.
 
-use std::cell::OnceCell;
+use std::sync::OnceLock;
 
 use fancy_regex::{Expr, RegexBuilder};
 
@@ -8,19 +8,24 @@ const BACKTRACKING_STEPS: usize = 1_000_000;
 /// One step of a lookahead may read the whole line, so a long line gets fewer.
 const STEPS_TIMES_BYTES: u64 = 4_000_000_000;
 
+/// More regexes than this on one line share the steps that so many would get.
+const FULL_SEARCHES: usize = 16;
+
 #[derive(Clone)]
 pub struct Regex {
     pub source: String,
     /// Every match holds one text from each of these sets.
     needs: Vec<Vec<String>>,
-    compiled: OnceCell<Result<fancy_regex::Regex, String>>,
+    /// Its parts, with each repetition written out. Compiling takes time in step with this.
+    pub size: usize,
+    compiled: OnceLock<Result<fancy_regex::Regex, String>>,
 }
 
 impl Regex {
     /// Checks the syntax. Some mistakes show only in [`Regex::compiled`].
     pub fn new(source: &str) -> Result<Regex, String> {
         let tree = Expr::parse_tree(&from_ecmascript(source)).map_err(|error| error.to_string())?;
-        Ok(Regex { source: source.into(), needs: needs(&tree.expr), compiled: OnceCell::new() })
+        Ok(Regex { source: source.into(), needs: needs(&tree.expr), size: size(&tree.expr), compiled: OnceLock::new() })
     }
 
     pub fn compiled(&self) -> Result<&fancy_regex::Regex, String> {
@@ -34,12 +39,15 @@ impl Regex {
             .map_err(|error| error.to_string())
     }
 
-    /// Where it first matches. An error if it does not compile, or takes too many steps.
-    pub fn find(&self, line: &str) -> Result<Option<[usize; 2]>, String> {
-        if !self.needs.iter().all(|any| any.iter().any(|text| line.contains(text))) {
-            return Ok(None);
-        }
-        let steps = (STEPS_TIMES_BYTES / line.len().max(1) as u64).min(BACKTRACKING_STEPS as u64) as usize;
+    pub fn may_match(&self, line: &str) -> bool {
+        self.needs.iter().all(|any| any.iter().any(|text| line.contains(text)))
+    }
+
+    /// Where it first matches. An error if it does not compile, or takes too many steps. `searches` counts the regexes
+    /// that are tried on this line.
+    pub fn find(&self, line: &str, searches: usize) -> Result<Option<[usize; 2]>, String> {
+        let alone = (STEPS_TIMES_BYTES / line.len().max(1) as u64).min(BACKTRACKING_STEPS as u64) as usize;
+        let steps = alone * FULL_SEARCHES / searches.max(FULL_SEARCHES);
         let found =
             if steps < BACKTRACKING_STEPS { self.compile(steps)?.find(line) } else { self.compiled()?.find(line) };
         let found = found.map_err(|_| format!("it takes over {steps} steps on this line"))?;
@@ -65,6 +73,20 @@ fn from_ecmascript(source: &str) -> String {
         }
     }
     regex
+}
+
+fn size(expr: &Expr) -> usize {
+    let times = match expr {
+        Expr::Repeat { lo, hi, .. } => {
+            if *hi == usize::MAX {
+                lo.saturating_add(1)
+            } else {
+                *hi
+            }
+        }
+        _ => 1,
+    };
+    expr.children_iter().map(size).fold(1, usize::saturating_add).saturating_mul(times)
 }
 
 fn needs(expr: &Expr) -> Vec<Vec<String>> {

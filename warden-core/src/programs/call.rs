@@ -139,9 +139,11 @@ impl Default for Outcome {
 impl Call<'_> {
     /// The program's name. Case is folded, as macOS and Windows fold it.
     pub fn program(&self) -> String {
-        let name = self.word(0).rsplit(['/', '\\']).next().unwrap_or_default().to_ascii_lowercase();
+        let name = self.word(0).rsplit(['/', '\\']).next().unwrap_or_default();
         // zsh reads `=git` as the path of git.
-        name.trim_start_matches('=').trim_end_matches(".exe").into()
+        let mut name = name.trim_start_matches('=').to_ascii_lowercase();
+        name.truncate(name.strip_suffix(".exe").unwrap_or(&name).len());
+        name
     }
 
     pub fn word(&self, position: usize) -> &str {

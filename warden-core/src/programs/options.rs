@@ -4,6 +4,8 @@
 //! one to ask for. A final `=` means that it takes a value, and `=?` that it may have one attached.
 //! An option that is not listed is a flag under the name that it was given.
 
+use std::collections::BTreeMap;
+
 use super::Arg;
 
 #[derive(Clone, Copy, PartialEq)]
@@ -40,8 +42,17 @@ pub struct Options {
 struct Entry<'t>(&'t str);
 
 impl<'t> Entry<'t> {
-    fn names(self) -> std::str::Split<'t, char> {
-        self.0.trim_end_matches("=?").trim_end_matches('=').split('|')
+    fn all(table: &'t str) -> impl Iterator<Item = Self> {
+        table.split_ascii_whitespace().map(Entry)
+    }
+
+    fn names(self) -> impl DoubleEndedIterator<Item = &'t str> {
+        self.0.strip_suffix("=?").unwrap_or(self.0).trim_end_matches('=').split(['|'])
+    }
+
+    /// Most entries are ruled out by their bytes alone, which is quicker than cutting them into names.
+    fn may_name(self, name: &str) -> bool {
+        name.bytes().next().is_none_or(|first| self.0.bytes().any(|byte| byte == first))
     }
 
     fn name(self) -> String {
@@ -56,7 +67,8 @@ impl<'t> Entry<'t> {
 /// The entry that `--given` means, and whether it turns the option on.
 fn long<'t>(table: &'t str, given: &str, style: Style) -> Option<(Entry<'t>, bool)> {
     let readings = |fits: fn(&str, &str) -> bool| {
-        let names = table.split_whitespace().map(Entry).flat_map(|entry| entry.names().map(move |name| (entry, name)));
+        let entries = Entry::all(table).filter(|entry| entry.may_name(given.strip_prefix("no-").unwrap_or(given)));
+        let names = entries.flat_map(|entry| entry.names().map(move |name| (entry, name)));
         names.filter(|(_, name)| name.len() > 1).filter_map(move |(entry, name)| {
             let negated = || match name.strip_prefix("no-") {
                 Some(positive) => fits(positive, given),
@@ -101,8 +113,8 @@ impl Options {
             } else {
                 for (at, letter) in text.char_indices().skip(1) {
                     let (name, attached) = text.get(at..).unwrap_or_default().split_at(letter.len_utf8());
-                    let listed =
-                        table.split_whitespace().map(Entry).find(|entry| entry.names().any(|known| known == name));
+                    let listed = Entry::all(table)
+                        .find(|entry| entry.may_name(name) && entry.names().any(|known| known == name));
                     let takes_value = listed.is_some_and(|entry| entry.0.contains('='));
                     let value = match listed {
                         _ if takes_value && !attached.is_empty() => Some(attached.into()),
@@ -163,9 +175,12 @@ impl Options {
 
     /// Takes the flag `name` out of `words`. A word with nothing left becomes `None`, so positions stay as they were.
     pub fn strike(&self, name: &str, words: &mut [Option<Arg>]) {
-        for given in self.given.iter().filter(|given| given.on && given.name == name) {
-            let Some(slot) = words.get_mut(given.word) else { continue };
-            let rest = slot.take().zip(given.letter).map(|(word, letter)| word.text.replacen(letter, "", 1));
+        let struck = self.given.iter().filter(|given| given.on && given.name == name);
+        let mut counts = BTreeMap::new();
+        struck.for_each(|given| *counts.entry((given.word, given.letter)).or_default() += 1);
+        for ((word, letter), count) in counts {
+            let Some(slot) = words.get_mut(word) else { continue };
+            let rest = slot.take().zip(letter).map(|(word, letter)| word.text.replacen(letter, "", count));
             *slot = rest.filter(|rest| rest != "-").map(Arg::from);
         }
     }

@@ -5,7 +5,7 @@ use regex_lite::{Regex, RegexBuilder};
 use super::options::{Options, Style};
 use super::{Arg, Call};
 use crate::world::hidden::{self, Hidden};
-use crate::{disk, kinds};
+use crate::{disk, kinds, pattern};
 
 #[derive(Clone, Copy, PartialEq)]
 enum Prints {
@@ -34,8 +34,7 @@ const FILTERS: &[(&str, &str, usize, Prints)] = &[
 /// False if `call` is none of these programs.
 pub fn filter(call: &mut Call) -> bool {
     let program = call.program();
-    let Some(&(_, table, skipped, mut prints)) = FILTERS.iter().find(|f| f.0.split(' ').any(|name| name == program))
-    else {
+    let Some(&(_, table, skipped, mut prints)) = FILTERS.iter().find(|f| pattern::is_listed(&program, f.0)) else {
         return false;
     };
     let options = Options::parse(&call.words, 1, table, Style::Gnu);
@@ -86,7 +85,7 @@ pub fn grep(call: &mut Call) {
     } else {
         "g|glob= t|type= T|type-not= r|replace= j|threads= M|max-columns= d|max-depth= E|encoding= iglob= sort= color= files"
     };
-    let options = Options::parse(&call.words, 1, &format!("{shared} {own}"), Style::Exact);
+    let options = Options::parse(&call.words, 1, &[shared, own].join(" "), Style::Exact);
     let given = options.has_any(&["regexp", "file", "files"]);
     let patterns: Vec<String> =
         options.values("regexp").chain(options.operand(0).filter(|_| !given)).map(Into::into).collect();
@@ -126,7 +125,7 @@ pub fn grep(call: &mut Call) {
         let globs = if aimed.is_empty() { vec![".env"] } else { aimed };
         let found = |(folder, glob): (&Arg, &&str)| {
             let glob = glob.trim_start_matches("**/").trim_start_matches('*');
-            call.world.glob(call.cwd, &format!("{}/{glob}", crate::pattern::escape(&folder.text))).unwrap_or_default()
+            call.world.glob(call.cwd, &format!("{}/{glob}", pattern::escape(&folder.text))).unwrap_or_default()
         };
         let env_files: Vec<_> = files
             .iter()

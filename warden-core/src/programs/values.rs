@@ -170,6 +170,7 @@ pub fn test(call: &mut Call) {
             call.world.if_checking(has_text).then(|| words.first() != Some(&"-z"))
         }
         _ if !words.iter().all(|word| hidden::is_known(word)) => None,
+        ["-e" | "-f" | "-d" | "-r" | "-s" | "-w" | "-x" | "-L", ""] => Some(false),
         ["-s", path] => {
             let size = call.world.source(&call.resolve(path)).and_then(|file| crate::disk::size(&file).ok());
             size.is_some_and(|size| size > 0).then_some(true)

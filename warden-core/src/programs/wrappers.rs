@@ -112,7 +112,7 @@ impl Wrapper {
 pub fn unwrap(call: &mut Call) -> bool {
     let program = call.program();
     let fits = |start: &str| {
-        start.starts_with(&program)
+        start.bytes().next() == program.bytes().next()
             && start.split(' ').enumerate().all(|(n, word)| word == if n == 0 { &program } else { call.word(n) })
     };
     let (from, table, skipped) = match WRAPPERS.iter().find(|wrapper| fits(wrapper.0)) {

@@ -27,7 +27,10 @@ impl Config {
     /// Section and name are case-blind; a subsection is not.
     pub fn key(key: &str) -> String {
         let (start, end) = (key.find('.').unwrap_or(0), key.rfind('.').unwrap_or(0));
-        key.char_indices().map(|(at, c)| if at < start || at > end { c.to_ascii_lowercase() } else { c }).collect()
+        let mut key = key.to_owned();
+        key.split_at_mut(start).0.make_ascii_lowercase();
+        key.split_at_mut(end).1.make_ascii_lowercase();
+        key
     }
 
     pub fn all<'a>(&'a self, key: &str) -> impl DoubleEndedIterator<Item = &'a str> {
@@ -76,16 +79,11 @@ impl Config {
         for section in file.sections() {
             let header = section.header();
             let subsection = header.subsection_name().map(|name| format!(".{name}")).unwrap_or_default();
-            let mut names: Vec<_> = section.body().value_names().map(|name| name.to_ascii_lowercase()).collect();
-            names.sort();
-            names.dedup();
-            for name in names {
-                let key = Config::key(&format!("{}{subsection}.{name}", header.name()));
-                if section.body().value_implicit(&name) == Some(None) {
-                    self.0.push((key, "true".into()));
-                } else {
-                    self.0.extend(section.body().values(&name).iter().map(|value| (key.clone(), value.to_string())));
-                }
+            let start = header.name().to_str_lossy().to_ascii_lowercase() + &subsection + ".";
+            for (name, value) in section.body() {
+                let is_bare = value.is_empty() && section.body().value_implicit(&name) == Some(None);
+                let value = if is_bare { "true".into() } else { value.to_str_lossy().into() };
+                self.0.push((Config::key(&[start.as_str(), &name].concat()), value));
             }
         }
     }
@@ -107,16 +105,30 @@ fn user_files(environment: &Environment) -> Vec<PathBuf> {
 impl Repo {
     pub fn config(&self) -> &Config {
         self.config.get_or_init(|| {
-            let mut files = user_files(&self.environment);
-            files.extend([self.common_dir.join("config"), self.git_dir.join("config.worktree")]);
             let branch = match self.reference("HEAD") {
                 Some(Target::Symbolic(name)) => gix_ref::FullName::try_from(name).ok(),
                 _ => None,
             };
             let branch_name = branch.as_ref().map(|name| name.as_ref());
             let conditions = includes::conditional::Context { git_dir: Some(&self.git_dir), branch_name };
-            self.checked("the config", Config::load(files, &self.environment, conditions)).unwrap_or_default()
+            self.checked("the config", Config::load(self.config_files(), &self.environment, conditions))
+                .unwrap_or_default()
         })
+    }
+
+    /// False if the config is sure not to hold any of these lower-case words, which spares parsing it.
+    pub fn may_configure(&self, words: &[&str]) -> bool {
+        let mentions = |text: Vec<u8>| {
+            let text = String::from_utf8_lossy(&text).to_ascii_lowercase();
+            words.iter().chain(&["include"]).any(|word| text.contains(word))
+        };
+        self.config.get().is_some()
+            || self.config_files().iter().filter_map(|file| disk::read_start(file, u64::MAX).ok()).any(mentions)
+    }
+
+    fn config_files(&self) -> Vec<PathBuf> {
+        let own = [self.common_dir.join("config"), self.git_dir.join("config.worktree")];
+        user_files(&self.environment).into_iter().chain(own).collect()
     }
 
     pub(super) fn format(&self) -> Format {

@@ -3,103 +3,116 @@
 use std::collections::BTreeSet;
 
 use bstr::{BStr, BString, ByteSlice};
-use gix_index::entry::{Flags, Mode, Stage};
-use gix_index::{Entry, extension};
+use gix_index::extension;
 
+use super::index_file::{Entry, IndexFile};
 use super::pathspec::{below, join};
 use super::{ObjectId, Pathspec, Repo};
 use crate::disk;
 
+/// To compare fewer entries than this, reading their trees is quicker than decoding all that the index remembers.
+const FEW_ENTRIES: usize = 200;
+
+/// The entries at `root` and below it.
+fn entries_at<'i>(index: &'i IndexFile, root: &BStr) -> impl Iterator<Item = Entry<'i>> + use<'i> {
+    let inside = join(root, "".into());
+    let exact = index.position(|path| path < root)..index.position(|path| path <= root);
+    let nested = index.position(|path| path < inside)..after(index, inside.as_ref());
+    index.entries(exact).chain(index.entries(nested))
+}
+
+/// The position after all the entries whose paths begin with `start`.
+fn after(index: &IndexFile, start: &BStr) -> usize {
+    index.position(|path| path < start || path.starts_with(start))
+}
+
 impl Repo {
-    pub(super) fn index(&self) -> Option<&gix_index::File> {
+    pub(super) fn index(&self) -> Option<&IndexFile> {
         let read = || {
             let file = self.git_dir.join("index");
-            // The index may be split, and gix opens the other part without a look at what it is.
-            let others = std::fs::read_dir(&self.git_dir).into_iter().flatten().flatten().map(|other| other.path());
-            for part in others.filter(|other| disk::name(other).starts_with("sharedindex.")).chain([file.clone()]) {
-                self.checked("the index", disk::if_present(disk::size(&part))?)?;
-            }
-            self.checked("the index", gix_index::File::at(file, self.format().hash, true, Default::default()))
+            self.checked("the index", disk::if_present(disk::size(&file))?)?;
+            self.checked("the index", IndexFile::open(&file, self.format().hash))
         };
         self.index.get_or_init(read).as_ref()
     }
 
-    /// The entries at `root` and below it, with their paths.
-    pub(super) fn entries<'a>(&'a self, root: &BStr) -> impl Iterator<Item = (&'a BStr, &'a Entry)> + use<'a> {
-        let inside = join(root, "".into());
-        let ranges = self.index().map(|index| {
-            let all = index.entries();
-            let from = |path: &BStr| all.split_at(all.partition_point(|entry| entry.path(index) < path)).1;
-            let (exact, nested) = (from(root), from(inside.as_ref()));
-            let exact = exact.split_at(exact.partition_point(|entry| entry.path(index) == root)).0;
-            let nested = nested.split_at(nested.partition_point(|entry| entry.path(index).starts_with(&inside))).0;
-            exact.iter().chain(nested).map(move |entry| (entry.path(index), entry))
-        });
-        ranges.into_iter().flatten()
+    pub(super) fn entries<'a>(&'a self, root: &BStr) -> impl Iterator<Item = Entry<'a>> + use<'a> {
+        self.index().map(|index| entries_at(index, root)).into_iter().flatten()
     }
 
-    pub(super) fn entries_in<'a>(&'a self, scope: &'a Pathspec) -> impl Iterator<Item = (&'a BStr, &'a Entry)> {
-        scope.roots().into_iter().flat_map(|root| self.entries(root)).filter(|(path, _)| scope.matches(path))
+    pub(super) fn entries_in<'a>(&'a self, scope: &'a Pathspec) -> impl Iterator<Item = Entry<'a>> {
+        scope.roots().into_iter().flat_map(|root| self.entries(root)).filter(|entry| scope.matches(entry.path))
+    }
+
+    /// The files in `folder`, and the first entry of each folder in it.
+    fn children<'a>(&'a self, folder: &'a BStr) -> impl Iterator<Item = Entry<'a>> {
+        let inside = join(folder, "".into());
+        let mut at = self.index().map_or(0, |index| index.position(|path| path < inside));
+        std::iter::from_fn(move || {
+            let index = self.index()?;
+            let entry = index.entries(at..at + 1).next()?;
+            at = match entry.path.strip_prefix(inside.as_bytes())?.find_byte(b'/') {
+                Some(slash) => after(index, entry.path.get(..=inside.len() + slash)?.as_bstr()).max(at + 1),
+                None => at + 1,
+            };
+            Some(entry)
+        })
     }
 
     /// The entry at `path`. In a conflict, any of its sides.
-    pub(super) fn entry(&self, path: &BStr) -> Option<&Entry> {
+    pub(super) fn entry(&self, path: &BStr) -> Option<Entry<'_>> {
         let index = self.index()?;
-        let all = index.entries();
-        all.get(all.partition_point(|entry| entry.path(index) < path)).filter(|entry| entry.path(index) == path)
+        let at = index.position(|other| other < path);
+        index.entries(at..at + 1).find(|entry| entry.path == path)
     }
 
     pub fn indexed(&self, path: &BStr) -> Option<ObjectId> {
-        self.entry(path).map(|entry| entry.id)
+        self.entry(path).map(|entry| entry.id())
     }
 
     pub fn tracked<'a>(&'a self, scope: &'a Pathspec) -> impl Iterator<Item = &'a BStr> {
-        self.entries_in(scope).map(|(path, _)| path)
+        self.entries_in(scope).map(|entry| entry.path)
     }
 
     pub fn is_conflicted(&self, path: &BStr) -> bool {
-        self.entry(path).is_some_and(|entry| entry.stage() != Stage::Unconflicted)
+        self.entry(path).is_some_and(|entry| entry.is_conflicted())
     }
 
     pub fn is_submodule(&self, path: &BStr) -> bool {
-        self.entry(path).is_some_and(|entry| entry.mode == Mode::COMMIT)
+        self.entry(path).is_some_and(|entry| entry.is_submodule())
     }
 
     pub fn submodules<'a>(&'a self, scope: &'a Pathspec) -> impl Iterator<Item = &'a BStr> {
         let any = self.root().join(".gitmodules").exists();
-        any.then(|| self.entries_in(scope)).into_iter().flatten().filter(|e| e.1.mode == Mode::COMMIT).map(|e| e.0)
+        any.then(|| self.entries_in(scope)).into_iter().flatten().filter(Entry::is_submodule).map(|entry| entry.path)
     }
 
     /// Whether git leaves this file alone when it checks files out.
     pub fn is_skipped(&self, path: &BStr) -> bool {
-        self.entry(path).is_some_and(|entry| entry.flags.contains(Flags::SKIP_WORKTREE))
+        self.entry(path).is_some_and(|entry| entry.is_skipped())
     }
 
     /// Whether the file was added with `git add -N`.
     pub fn is_intent(&self, path: &BStr) -> bool {
-        self.entry(path).is_some_and(|entry| entry.flags.contains(Flags::INTENT_TO_ADD))
+        self.entry(path).is_some_and(|entry| entry.is_intent())
     }
 
     /// The paths that are in conflict, or were added with `git add -N`.
     pub fn unsettled(&self) -> impl Iterator<Item = &BStr> {
-        let is_unsettled =
-            |entry: &&Entry| entry.stage() != Stage::Unconflicted || entry.flags.contains(Flags::INTENT_TO_ADD);
-        self.index()
-            .into_iter()
-            .flat_map(move |index| index.entries().iter().filter(is_unsettled).map(|entry| entry.path(index)))
+        self.index().into_iter().flat_map(IndexFile::unsettled).map(|entry| entry.path)
     }
 
     /// The paths at which the index holds this content.
     pub fn paths_indexed_as(&self, id: ObjectId) -> impl Iterator<Item = &BStr> {
-        self.index()
-            .into_iter()
-            .flat_map(move |index| index.entries().iter().filter(move |e| e.id == id).map(|e| e.path(index)))
+        self.entries("".into()).filter(move |entry| entry.id() == id).map(|entry| entry.path)
     }
 
     /// The paths in `scope` at which the index differs from `tree`.
     pub fn staged(&self, tree: Option<ObjectId>, scope: &Pathspec) -> BTreeSet<BString> {
+        let is_wide = scope.roots().into_iter().flat_map(|root| self.entries(root)).nth(FEW_ENTRIES).is_some();
+        let remembered = self.index().filter(|_| is_wide).and_then(IndexFile::trees);
         let mut paths = BTreeSet::new();
-        self.compare("".into(), tree, self.index().and_then(|index| index.tree()), scope, &mut paths);
+        self.compare("".into(), tree, remembered, scope, &mut paths);
         paths.retain(|path| scope.matches(path.as_ref()));
         paths
     }
@@ -118,18 +131,20 @@ impl Repo {
         {
             return;
         }
-        let listing = self.listing(tree);
-        let (mut last_folder, mut sparse) = (None, BTreeSet::new());
-        for (path, entry) in self.entries(folder) {
-            let name = below(path, folder).unwrap_or_default();
+        let (listing, mut sparse) = (self.listing(tree), BTreeSet::new());
+        for entry in self.children(folder) {
+            let name = below(entry.path, folder).unwrap_or_default();
             match name.split_once_str("/") {
                 Some((top, b"")) => drop(sparse.insert(top.as_bstr())),
-                Some((top, _)) if last_folder.replace(top) == Some(top) => {}
                 Some((top, _)) if listing.get(top.as_bstr()).is_some_and(|known| known.is_tree) => {}
-                Some((top, _)) => paths.extend(self.entries(join(folder, top.into()).as_ref()).map(|e| e.0.to_owned())),
-                None if listing.get(name).is_some_and(|known| known.id == entry.id)
-                    && entry.stage() == Stage::Unconflicted => {}
-                None => drop(paths.insert(path.into())),
+                Some((top, _)) => {
+                    let added = Some(join(folder, top.into())).filter(|added| scope.reaches(added.as_ref()));
+                    paths.extend(
+                        added.iter().flat_map(|added| self.entries(added.as_ref())).map(|entry| entry.path.into()),
+                    );
+                }
+                None if listing.get(name).is_some_and(|known| known.id == entry.id()) && !entry.is_conflicted() => {}
+                None => drop(paths.insert(entry.path.into())),
             }
         }
         for (name, known) in listing.iter().filter(|(name, _)| !sparse.contains(name.as_bstr())) {

@@ -7,6 +7,7 @@ mod config;
 mod discover;
 mod ignore;
 mod index;
+mod index_file;
 mod objects;
 mod pathspec;
 mod refs;
@@ -39,7 +40,7 @@ pub struct Repo {
     config: OnceCell<Config>,
     refs: refs::Refs,
     objects: objects::Objects,
-    index: OnceCell<Option<gix_index::File>>,
+    index: OnceCell<Option<index_file::IndexFile>>,
     scans: work_tree::Scans,
     fault: RefCell<Option<String>>,
 }

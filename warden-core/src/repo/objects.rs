@@ -24,9 +24,10 @@ pub(super) struct TreeEntry {
 pub(super) struct Objects {
     store: OnceCell<Store>,
     trees: RefCell<BTreeMap<ObjectId, Rc<Listing>>>,
-    roots: RefCell<BTreeMap<ObjectId, Option<ObjectId>>>,
+    commits: RefCell<BTreeMap<ObjectId, Option<CommitFacts>>>,
 }
 
+#[derive(Clone)]
 pub struct CommitFacts {
     pub id: ObjectId,
     pub tree: ObjectId,
@@ -54,7 +55,11 @@ impl Repo {
     }
 
     /// The commit that `id` names, through any tags.
-    pub fn commit(&self, mut id: ObjectId) -> Option<CommitFacts> {
+    pub fn commit(&self, id: ObjectId) -> Option<CommitFacts> {
+        self.objects.commits.borrow_mut().entry(id).or_insert_with(|| self.read_commit(id)).clone()
+    }
+
+    fn read_commit(&self, mut id: ObjectId) -> Option<CommitFacts> {
         let mut buffer = Vec::new();
         loop {
             let object = self.checked("an object", self.store().try_find(&id, &mut buffer))??;
@@ -69,7 +74,7 @@ impl Repo {
 
     /// The tree of a commit.
     pub fn root_tree(&self, commit: ObjectId) -> Option<ObjectId> {
-        *self.objects.roots.borrow_mut().entry(commit).or_insert_with(|| self.commit(commit).map(|found| found.tree))
+        self.commit(commit).map(|found| found.tree)
     }
 
     /// Up to `most` commits that `tips` reach and `hidden` do not, newest first.

@@ -6,9 +6,9 @@ use std::fs;
 use std::path::Path;
 
 use bstr::{BStr, BString, ByteSlice};
-use gix_index::Entry;
-use gix_index::entry::{Flags, Mode, Stage, Stat, stat};
+use gix_index::entry::{Stat, stat};
 
+use super::index_file::{Entry, IndexFile};
 use super::pathspec::{join, lineage};
 use super::{Ignores, ObjectId, Pathspec, Repo};
 use crate::kinds;
@@ -44,16 +44,17 @@ fn remembered(
 }
 
 /// Whether the file's size and times are those that the index recorded.
-fn looks_unchanged(root: &Path, index: &gix_index::File, entry: &Entry) -> bool {
+fn looks_unchanged(root: &Path, index: &IndexFile, entry: &Entry) -> bool {
     let options = stat::Options { trust_ctime: true, check_stat: true, use_nsec: true, use_stdev: false };
-    let metadata = gix_index::fs::Metadata::from_path_no_follow(&root.join(entry.path(index).to_path_lossy()));
+    let metadata = gix_index::fs::Metadata::from_path_no_follow(&root.join(entry.path.to_path_lossy()));
     let Some(stat) = metadata.ok().and_then(|metadata| Stat::from_fs(&metadata).ok()) else {
-        return entry.flags.contains(Flags::SKIP_WORKTREE);
+        return entry.is_skipped();
     };
-    entry.mode == Mode::COMMIT
-        || (entry.stage() == Stage::Unconflicted
-            && entry.stat.matches(&stat, options)
-            && !entry.stat.is_racy(index.timestamp(), options))
+    let recorded = entry.stat();
+    entry.is_submodule()
+        || (!entry.is_conflicted()
+            && recorded.matches(&stat, options)
+            && !recorded.is_racy(index.written.into(), options))
 }
 
 impl Repo {
@@ -64,9 +65,9 @@ impl Repo {
 
     fn scan_tracked(&self, scope: &Pathspec) -> Vec<BString> {
         let (Some(index), Some(root)) = (self.index(), &self.work_dir) else { return Vec::new() };
-        let entries: Vec<_> = self.entries_in(scope).map(|(_, entry)| entry).collect();
-        let suspects = |entries: &[&'_ Entry]| -> Vec<BString> {
-            entries.iter().filter(|entry| !looks_unchanged(root, index, entry)).map(|e| e.path(index).into()).collect()
+        let entries: Vec<_> = self.entries_in(scope).collect();
+        let suspects = |entries: &[Entry]| -> Vec<BString> {
+            entries.iter().filter(|entry| !looks_unchanged(root, index, entry)).map(|e| e.path.into()).collect()
         };
         let mut paths = if entries.len() < 2 * ENTRIES_PER_THREAD {
             suspects(&entries)
@@ -92,8 +93,8 @@ impl Repo {
             return *known;
         }
         let id = match (self.index(), self.entry(path)) {
-            (Some(index), Some(entry)) if looks_unchanged(self.root(), index, entry) => Some(entry.id),
-            (_, entry) => self.hash_file(&self.absolute(path), entry.map(|entry| entry.id)),
+            (Some(index), Some(entry)) if looks_unchanged(self.root(), index, &entry) => Some(entry.id()),
+            (_, entry) => self.hash_file(&self.absolute(path), entry.map(|entry| entry.id())),
         };
         self.scans.hashed.borrow_mut().insert(path.into(), id);
         id
@@ -158,7 +159,7 @@ impl Repo {
                 }
                 continue;
             }
-            let mut tracked = self.entries(path).map(|entry| entry.0).peekable();
+            let mut tracked = self.entries(path).peekable();
             // An ignored folder is searched one level deep, for secrets, unless a tool made it.
             if tracked.peek().is_none() && ignores.is_ignored(path, true) {
                 let parent = lineage(path).rev().nth(1).unwrap_or_default();

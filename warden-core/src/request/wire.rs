@@ -31,11 +31,15 @@ impl Request {
     /// # Errors
     /// If the text is no request. The message names the field.
     pub fn from_json(json: &str) -> Result<Request, RequestError> {
-        serde_json::from_str(json).or_else(|_| {
-            // Again by way of a value, so that the error names no column in text that a binding's caller never saw.
-            let fields: Value = serde_json::from_str(json).map_err(|error| RequestError(error.to_string()))?;
-            serde_path_to_error::deserialize(fields).map_err(|error| RequestError(error.to_string()))
-        })
+        Request::from_value(serde_json::from_str(json).map_err(|error| RequestError(error.to_string()))?)
+    }
+
+    /// As [`Request::from_json`], for JSON that has been parsed.
+    ///
+    /// # Errors
+    /// If the value is no request. The message names the field.
+    pub fn from_value(fields: Value) -> Result<Request, RequestError> {
+        serde_path_to_error::deserialize(fields).map_err(|error| RequestError(error.to_string()))
     }
 }
 

@@ -109,6 +109,8 @@ pub(crate) struct Context<'a> {
     /// The machine as it is before the call.
     pub world: &'a World,
     pub policies: &'a Policies,
+    /// The repository that the agent is working in.
+    pub repo: Option<Rc<Repo>>,
     /// The policy of the call's own folder.
     pub own: Rc<Policy>,
     pub helper: bool,
@@ -129,22 +131,18 @@ fn objection(harm: impl Into<String>, advice: &'static str) -> Option<Objection>
 }
 
 impl Context<'_> {
-    /// The repository that the agent is working in.
-    pub fn repo(&self) -> Option<Rc<Repo>> {
-        self.world.repo_at(self.cwd)
-    }
-
     /// The top of the work tree, or else the call's folder.
     pub fn place(&self) -> std::path::PathBuf {
-        self.repo().map_or_else(|| self.cwd.into(), |repo| repo.root().into())
+        self.repo.as_ref().map_or_else(|| self.cwd.into(), |repo| repo.root().into())
     }
 
     /// The policy of the repository where the step lands, then the call's own if that is another.
     pub fn policies_for(&self, step: &Step) -> Vec<Rc<Policy>> {
         let extent = if step.effect.is_passive() { Extent::Basic } else { Extent::Whole };
         let own =
-            if extent == Extent::Basic { self.own.clone() } else { self.policies.of(self.repo().as_deref(), extent) };
-        if matches!(step.effect, Effect::Run { .. } | Effect::UseVariable(_)) && *step.origin.cwd == *self.cwd {
+            if extent == Extent::Basic { self.own.clone() } else { self.policies.of(self.repo.as_deref(), extent) };
+        if matches!(step.effect, Effect::Run { .. } | Effect::UseVariable(_)) && step.origin.cwd.as_os_str() == self.cwd
+        {
             return vec![own];
         }
         let landing =
@@ -153,7 +151,7 @@ impl Context<'_> {
     }
 
     fn landing(&self, step: &Step) -> Rc<Policy> {
-        self.policies.of(step.repo().or_else(|| self.repo()).as_deref(), Extent::Whole)
+        self.policies.of(step.repo().as_deref().or(self.repo.as_deref()), Extent::Whole)
     }
 
     /// Whether `branch` is protected where the step lands, or may be if parts of its name are unknown.

@@ -37,8 +37,10 @@ pub static CREDENTIALS: Rule = Rule {
         let is_tracked = |repo: std::rc::Rc<crate::repo::Repo>| {
             repo.relative(&path).is_some_and(|path| repo.indexed(path.as_ref()).is_some())
         };
-        let in_project =
-            context.repo().filter(|repo| Some(repo.root()) != places::home(context.world.environment()).as_deref());
+        let in_project = context
+            .repo
+            .clone()
+            .filter(|repo| Some(repo.root()) != places::home(context.world.environment()).as_deref());
         // Putting a project's own key in its place exposes nothing.
         let stays = matches!(step.effect, Effect::Move { .. })
             && in_project.as_ref().is_some_and(|repo| path.starts_with(repo.root()));

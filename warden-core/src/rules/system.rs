@@ -23,7 +23,7 @@ pub static DESTROY: Rule = Rule {
                 Some(part) => format!("remove {part}"),
                 None => format!("remove {}", repository_part(path, *contents, context)?),
             },
-            Effect::Move { from } if context.repo().is_some_and(|repo| repo.common_dir == *from) => {
+            Effect::Move { from } if context.repo.as_ref().is_some_and(|repo| repo.common_dir == *from) => {
                 "take this repository's history away".into()
             }
             Effect::Move { from } => format!("move {}", machine_part(from, context)?),
@@ -45,7 +45,7 @@ fn machine_part(path: &Path, context: &Context) -> Option<String> {
 }
 
 fn repository_part(path: &Path, only_contents: bool, context: &Context) -> Option<&'static str> {
-    let history = &context.repo()?.common_dir;
+    let history = &context.repo.as_ref()?.common_dir;
     // Clearing out empty objects and temporary packs is how a repository is repaired.
     let is_object = || {
         !disk::name(path).starts_with("tmp_")
@@ -81,7 +81,7 @@ pub static OUTSIDE: Rule = Rule {
                 .world
                 .source(path)
                 .filter(|source| source.symlink_metadata().is_ok_and(|found| !found.is_symlink()))?;
-            let is_inside = match context.repo() {
+            let is_inside = match context.repo.clone() {
                 Some(repo) => source.starts_with(repo.root()) || source.starts_with(&repo.common_dir),
                 None => source.starts_with(context.cwd) && machine_part(context.cwd, context).is_none(),
             };

@@ -13,7 +13,7 @@ fn own_checkout(context: &Context) -> Option<Rc<Repo>> {
         .environment()
         .path(places::PINNED_WORKTREE)
         .and_then(|folder| context.world.repo_at(&disk::physical(folder)));
-    pinned.or_else(|| context.repo().filter(|own| own.is_linked()))
+    pinned.or_else(|| context.repo.clone().filter(|own| own.is_linked()))
 }
 
 pub static ESCAPE: Rule = Rule {

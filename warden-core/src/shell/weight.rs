@@ -3,6 +3,8 @@
 //! shuck reads a nested stretch again at each level, and bounds only some of its recursion. Quotes are not looked at
 //! here, so this is one quick pass.
 
+use bstr::ByteSlice;
+
 use crate::limits;
 
 /// A shorter text costs little, however it nests.
@@ -41,7 +43,7 @@ pub fn weigh(text: &str) -> Weight {
     if text.len() < LIGHT_BYTES {
         return Weight { work: 4 * text.len(), stack: 0 };
     }
-    let count = |marks: &[&str]| marks.iter().map(|mark| text.matches(mark).count()).sum::<usize>();
+    let count = |marks: &[&str]| marks.iter().map(|mark| text.as_bytes().find_iter(mark).count()).sum::<usize>();
     let heads = text.split(')').filter(|before| before.trim_end().ends_with('(')).count();
     let stack = (count(&["time", "coproc", "function"]) + heads).saturating_mul(PREFIX_STACK)
         + count(&["$(", "${", "$["]) * EXPANSION_STACK;
@@ -50,8 +52,12 @@ pub fn weigh(text: &str) -> Weight {
 
 fn rereading(text: &str) -> usize {
     let (mut round, mut curly, mut square) = (Open::default(), Open::default(), 0_usize);
-    let (mut work, mut previous) = (0_usize, b' ');
+    let (mut work, mut previous, mut per_byte) = (0_usize, b' ', 4);
     for (at, byte) in text.bytes().enumerate() {
+        if !matches!(byte, b'(' | b')' | b'{' | b'}' | b'[' | b']' | b'\n' | b'\\') {
+            (work, previous) = (work.saturating_add(per_byte), if previous == b'\\' { b' ' } else { byte });
+            continue;
+        }
         // At each of these shuck may copy or scan all the rest.
         if byte == b'(' && matches!(previous, b'$' | b'<' | b'>' | b'(') {
             work = work.saturating_add((text.len() - at) / 32);
@@ -74,7 +80,8 @@ fn rereading(text: &str) -> usize {
         if expansions > 2 * limits::DEPTH {
             return usize::MAX;
         }
-        work = work.saturating_add(4 + round.brackets.len() + square).saturating_add(expansions.saturating_pow(2));
+        per_byte = 4 + round.brackets.len() + square + expansions.pow(2);
+        work = work.saturating_add(per_byte);
     }
     work
 }

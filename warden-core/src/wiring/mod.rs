@@ -200,7 +200,7 @@ impl Agent {
 }
 
 fn repo_at(guard: &Guard, folder: &Path) -> Option<Rc<Repo>> {
-    guard.in_folder(folder, |context| context.repo())
+    guard.in_folder(folder, |context| context.repo.clone())
 }
 
 fn no_home() -> io::Error {

@@ -70,7 +70,7 @@ impl Workflow {
                 .map(|file| (file.clone(), file)),
         );
         self.guard.in_folder(&self.root, |context| {
-            let policy = context.policies.of(context.repo().as_deref(), Extent::Whole);
+            let policy = context.policies.of(context.repo.as_deref(), Extent::Whole);
             let skipped: Vec<_> =
                 policy.layers.iter().flat_map(|layer| &layer.uncommented).cloned().map(PathPattern).collect();
             files.retain(|(file, _)| !policy.covers(&skipped, &self.root.join(file)));

@@ -69,7 +69,7 @@ impl Workflow {
     /// If there is none.
     pub fn new(guard: Guard, folder: impl AsRef<Path>) -> Result<Workflow> {
         let folder = folder.as_ref();
-        let root = guard.in_folder(folder, |context| context.repo()?.work_dir.clone());
+        let root = guard.in_folder(folder, |context| context.repo.as_ref()?.work_dir.clone());
         let root = root
             .filter(|_| folder.is_dir())
             .ok_or_else(|| VerbError::Failed(format!("{} is not in a git work tree", folder.display())))?;

@@ -46,7 +46,7 @@ impl World {
 
     /// Whether the line has removed what is on disk at `path`, or put something else there.
     pub fn is_replaced(&self, path: &Path) -> bool {
-        !matches!(self.node(path), Node::OnDisk(source) if source == path)
+        !self.files.is_empty() && !matches!(self.node(path), Node::OnDisk(source) if source == path)
     }
 
     /// Where on disk the content at `path` now lies, unless the line itself wrote it.
@@ -80,7 +80,7 @@ impl World {
     /// Where `path` lands from the folder `cwd`, with links followed.
     pub fn resolve(&self, cwd: &Path, path: impl AsRef<Path>) -> PathBuf {
         // These links lead to this process's own descriptors, not to those of the judged line.
-        let own = |path: &Path| path.starts_with("/dev") || path.starts_with("/proc");
+        let own = |path: &Path| ["/dev", "/proc"].iter().any(|folder| disk::is_within(path, folder));
         // Each folder on the way is looked up by its whole path.
         let length = cwd.as_os_str().len() + path.as_ref().as_os_str().len();
         let folders = || cwd.components().count() + path.as_ref().components().count();
@@ -104,7 +104,7 @@ impl World {
     }
 
     pub(super) fn is_known_missing(&self, path: &Path) -> bool {
-        self.machine.missing.borrow().as_ref().is_some_and(|missing| path.starts_with(missing))
+        self.machine.missing.borrow().as_ref().is_some_and(|missing| disk::is_within(path, missing))
     }
 
     /// As [`World::resolve`], but a link at the end is the thing meant, as it is for `rm` and `mv`.
@@ -167,7 +167,7 @@ impl World {
     }
 
     fn changed_below<'a>(&'a self, folder: &'a Path) -> impl Iterator<Item = (&'a PathBuf, &'a Node)> {
-        self.files.range(folder.to_owned()..).take_while(move |(path, _)| path.starts_with(folder))
+        self.files.range(folder.to_owned()..).take_while(move |(path, _)| disk::is_within(path, folder))
     }
 
     fn put(&mut self, path: &Path, node: Node) {
@@ -189,7 +189,8 @@ impl World {
 
     pub fn make_folder(&mut self, folder: &Path) {
         let missing: Vec<_> = folder.ancestors().take_while(|folder| !self.exists(folder)).collect();
-        missing.into_iter().rev().for_each(|folder| self.put(folder, Node::Folder));
+        missing.last().into_iter().for_each(|topmost| self.put(topmost, Node::Folder));
+        missing.into_iter().for_each(|folder| self.files.insert_mut(folder.into(), Node::Folder));
     }
 
     pub fn write(&mut self, path: &Path, text: &str) {

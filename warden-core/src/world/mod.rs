@@ -18,6 +18,7 @@ mod variables;
 
 use std::cell::{Cell, RefCell};
 use std::collections::BTreeMap;
+use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 use std::sync::Arc;
@@ -33,7 +34,7 @@ pub use files::FileKind;
 pub use revision::Revision;
 pub use snapshot::{Content, Snapshot};
 
-pub use variables::Variables;
+pub use variables::{Values, Variables};
 
 use crate::Environment;
 use crate::repo::Repo;
@@ -42,7 +43,8 @@ use crate::repo::Repo;
 struct Machine {
     environment: Arc<Environment>,
     conventions: Rc<dyn Conventions>,
-    repos: RefCell<BTreeMap<PathBuf, Option<Rc<Repo>>>>,
+    /// By the bytes of a folder's path, which compare much faster than its parts.
+    repos: RefCell<BTreeMap<OsString, Option<Rc<Repo>>>>,
     /// The latest path that was found not to be on disk. Nothing below it need be looked for.
     missing: RefCell<Option<PathBuf>>,
     hidden: RefCell<Vec<hidden::Hidden>>,
@@ -120,8 +122,10 @@ impl World {
         if self.is_known_missing(folder) {
             return None;
         }
-        let open = || Repo::at(folder, self.environment()).map(Rc::new);
-        let found = self.machine.repos.borrow_mut().entry(folder.into()).or_insert_with(open).clone();
+        let (folder, mut repos) = (folder.components().as_path(), self.machine.repos.borrow_mut());
+        let found = repos.get(folder.as_os_str()).cloned().unwrap_or_else(|| {
+            repos.entry(folder.into()).or_insert(Repo::at(folder, self.environment()).map(Rc::new)).clone()
+        });
         found.filter(|repo| !self.is_replaced(&repo.git_dir))
     }
 
@@ -131,7 +135,7 @@ impl World {
             self.repo_rooted_at(work_dir).filter(|repo| repo.git_dir == git_dir || git_dir == work_dir.join(".git"));
         usual.or_else(|| {
             let repo = Rc::new(Repo::open(git_dir.into(), Some(work_dir.into()), self.environment())?);
-            self.machine.repos.borrow_mut().insert(git_dir.join("HEAD"), Some(repo.clone()));
+            self.machine.repos.borrow_mut().insert(git_dir.join("HEAD").into(), Some(repo.clone()));
             Some(repo)
         })
     }

@@ -1,8 +1,9 @@
 //! The shell variables that a line has set.
 
+use std::collections::BTreeSet;
 use std::rc::Rc;
 
-use rpds::{List, RedBlackTreeMap as Map};
+use rpds::{List, RedBlackTreeMap as Map, Vector};
 
 use super::hidden;
 
@@ -17,7 +18,7 @@ pub struct Variables {
 }
 
 /// One value, or an array's elements.
-type Values = Rc<[String]>;
+pub type Values = Vector<String>;
 
 impl Variables {
     /// Marks the git commands that a verb runs. No shell can set a name with a blank in it.
@@ -33,8 +34,8 @@ impl Variables {
         self.is_git_of_verb() || self.get(Variables::CHECK_OF_VERB).is_some()
     }
 
-    pub fn get(&self, name: &str) -> Option<&[String]> {
-        self.own.get(name).or_else(|| self.exported.get(name)?.as_ref()).map(|values| &**values)
+    pub fn get(&self, name: &str) -> Option<&Values> {
+        self.own.get(name).or_else(|| self.exported.get(name)?.as_ref())
     }
 
     /// A variable that the line has put in a program's environment.
@@ -51,7 +52,11 @@ impl Variables {
 
     /// No values at all unset the variable.
     pub fn set(&mut self, name: &str, values: impl IntoIterator<Item = String>) {
-        let (name, values) = (Rc::<str>::from(name), values.into_iter().collect());
+        self.store(name, values.into_iter().collect());
+    }
+
+    pub fn store(&mut self, name: &str, values: Values) {
+        let name = Rc::<str>::from(name);
         self.changed.push_front_mut(name.clone());
         if self.exported.contains_key(&name) {
             self.exported.insert_mut(name, Some(values));
@@ -91,17 +96,22 @@ impl Variables {
     }
 
     /// Makes unknown each variable that has another value in one of `others`, branches that may have run instead.
-    pub fn blur<'o>(&mut self, others: impl IntoIterator<Item = &'o Variables>) {
-        let chosen = self.clone();
+    /// One that only some of the branches set keeps its value, and its name is returned.
+    pub fn blur<'o>(&mut self, others: impl IntoIterator<Item = &'o Variables>) -> BTreeSet<Rc<str>> {
+        let (chosen, mut one_sided) = (self.clone(), BTreeSet::new());
         for other in others {
-            for name in chosen.changed_apart(other).filter(|name| other.has(name)) {
-                if !self.has(name) {
+            for name in chosen.changed_apart(other) {
+                if chosen.has(name) != other.has(name) {
+                    one_sided.insert(name.clone());
+                }
+                if other.has(name) && !self.has(name) {
                     self.restore(name, other);
-                } else if self.get(name) != other.get(name) {
+                } else if other.has(name) && self.get(name) != other.get(name) {
                     self.set(name, [hidden::unknown()]);
                 }
             }
         }
+        one_sided
     }
 
     /// Whether a variable that had a value in `earlier` has another now.

@@ -4,14 +4,14 @@ from collections.abc import Mapping
 from typing import Any, Unpack
 
 from . import _native
-from ._convert import event_bytes, policy_text, to_json, variables, verdict_fields
+from ._convert import event_bytes, policy_text, variables, verdict_fields
 from ._types import AgentEvent, Answer, Explanation, PolicyReport, Request, StrPath, Verdict
 
 
 class Guard:
     """Judges tool calls.
 
-    It keeps nothing between calls, so it always sees the repository and the policy as they are. Threads may share it,
+    It keeps nothing that could go stale, so it always sees the repository and the policy as they are. Threads may share it,
     and it releases the GIL while it judges.
 
     Args:
@@ -41,7 +41,7 @@ class Guard:
             RequestError: If the arguments are not a request.
             OSError: If `cwd` is not a folder.
         """
-        return Verdict(**verdict_fields(self._native.judge(to_json(request))))
+        return Verdict(**verdict_fields(self._native.judge(request)))
 
     async def judge_async(self, **request: Unpack[Request]) -> Verdict:
         """The same as `judge`, in a thread, so that a scan of the work tree does not stall the event loop."""
@@ -49,11 +49,11 @@ class Guard:
 
     def admit(self, **request: Unpack[Request]) -> Verdict:
         """Judge a call that is about to run, keep a safety copy of what it would destroy, and log a stop."""
-        return Verdict(**verdict_fields(self._native.admit(to_json(request))))
+        return Verdict(**verdict_fields(self._native.admit(request)))
 
     def explain(self, **request: Unpack[Request]) -> Explanation:
         """The verdict, with every effect that led to it."""
-        return Explanation(**verdict_fields(self._native.explain(to_json(request))))
+        return Explanation(**verdict_fields(self._native.explain(request)))
 
     def judge_event(self, event: AgentEvent, format: str | None = None) -> Verdict:
         """Judge an agent's raw event. One that is no tool call is allowed, and an unreadable one is a `guard.fault`.

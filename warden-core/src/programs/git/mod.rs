@@ -23,8 +23,8 @@ use super::options::{Options, Style};
 use super::{Arg, Call, hooks};
 use crate::effect::Effect;
 use crate::repo::{Config, Pathspec, Repo, is_true};
-use crate::shell;
 use crate::world::{Among, Checkout, Commit, Head, hidden};
+use crate::{pattern, shell};
 
 /// Reads one subcommand. `None` means that git would fail.
 type Subcommand = fn(&mut Git, &Options) -> Option<()>;
@@ -104,7 +104,7 @@ pub fn run(call: &mut Call) {
     if NAMING.contains(&name.as_str()) && !call.has_word(&["--name-only"]) {
         return call.print(hidden::NAME);
     }
-    if HARMLESS.split_whitespace().any(|harmless| harmless == name) {
+    if pattern::is_listed(&name, HARMLESS) {
         return;
     }
     let cwd = global.values("C").fold(call.cwd.to_owned(), |cwd, folder| call.world.resolve(&cwd, folder));
@@ -117,6 +117,9 @@ pub fn run(call: &mut Call) {
     }
     if !["status", "diff", "ls-files", "show", "rev-parse", "commit"].contains(&git.name.as_str()) {
         git.spread_lists();
+    }
+    if !git.call.world.affords(0) {
+        return;
     }
     let options = Options::parse(&git.call.words, start + 1, table, style);
     if !options.has_any(&["help", "h"]) && read(&mut git, &options).is_none() {
