@@ -149,6 +149,7 @@ fn push_refuses_a_protected_branch_and_says_what_the_remote_said() {
         sandbox.run("rm ../origin.git/hooks/* && warden push && git log -1 --format=%s origin/main"),
         "Pushed topic to origin.\npolicy\n"
     );
+    assert_eq!(sandbox.run("warden push"), "origin/topic is up to date.\n");
     sandbox.run("git remote remove origin");
     fails(&sandbox, &["push"], 1, "no remote named origin");
     fails(&sandbox, &["sync"], 1, "no remote named origin");

@@ -79,7 +79,23 @@ pub fn resolve(from: &Path, path: &Path, read_link: &dyn Fn(&Path) -> Option<Pat
 
 /// `path` with the links on disk followed.
 pub fn physical(path: &Path) -> PathBuf {
-    resolve(Path::new(""), path, &|path| fs::read_link(path).ok())
+    if has_no_link(path) {
+        path.components().collect()
+    } else {
+        resolve(Path::new(""), path, &|path| fs::read_link(path).ok())
+    }
+}
+
+/// Linux can tell for a whole path at once. False if it is not sure.
+#[cfg_attr(not(target_os = "linux"), allow(unused_variables))]
+fn has_no_link(path: &Path) -> bool {
+    #[cfg(target_os = "linux")]
+    if path.is_absolute() && !path.iter().any(|part| part == "..") {
+        use rustix::fs::{CWD, Mode, OFlags, ResolveFlags, openat2};
+        let found = openat2(CWD, path, OFlags::PATH | OFlags::CLOEXEC, Mode::empty(), ResolveFlags::NO_SYMLINKS);
+        return matches!(found, Ok(_) | Err(rustix::io::Errno::NOENT));
+    }
+    false
 }
 
 /// As [`Path::starts_with`], and much quicker, for paths that have been resolved.

@@ -90,3 +90,11 @@ fn nothing_that_the_config_names_is_run() {
         assert_ne!(sandbox.run("git status >/dev/null 2>&1 || :; cat ../ran"), "", "the trap is not set");
     }
 }
+
+#[test]
+fn a_git_that_hangs_over_a_safety_copy_is_given_up_on() {
+    let sandbox = Sandbox::new(&["spike"]);
+    sandbox.run("mkdir -p .git/info && mkfifo .git/info/grafts");
+    let verdict = sandbox.guard().admit(&Request::command("git branch -D spike/cache").cwd(sandbox.repo()));
+    assert!(verdict.findings.iter().any(|finding| finding.rule == "work.uncopied"), "{}", verdict.message);
+}

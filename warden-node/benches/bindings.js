@@ -17,7 +17,7 @@ import { Sandbox, STATES } from "../test/sandbox.js";
 
 const SAMPLES = 3000;
 const BATCH = 50;
-const ROUNDS = 21;
+const ROUNDS = 3 * BATCH;
 
 const inCheckout = (path) => fileURLToPath(new URL(`../../${path}`, import.meta.url));
 
@@ -110,7 +110,7 @@ async function byClass(title) {
   const classes = readFileSync(inCheckout("warden-cli/benches/classes.json"), "utf8").replace("%MEGABYTE%", megabyte);
   const medians = {};
   for (const [name, request] of Object.entries(JSON.parse(classes))) {
-    medians[name] = mapValues(await race(Array(ROUNDS).fill(request), 7), (own) => Math.round(percentile(own, 50)));
+    medians[name] = mapValues(await race(Array(ROUNDS).fill(request), BATCH), (own) => Math.round(percentile(own, 50)));
   }
   console.log(`${title}, median µs`);
   console.table(medians);

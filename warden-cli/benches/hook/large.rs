@@ -10,7 +10,7 @@ use serde_json::{Value, json};
 use crate::common::{self, Sandbox};
 use crate::race::{WARDEN, classes, percentile, policy, race, run, tool_call};
 
-const ROUNDS: usize = 101;
+const ROUNDS: usize = 501;
 /// For calls that scan the work tree.
 const SLOW_ROUNDS: usize = 21;
 const SCANNING: &[&str] = &[
@@ -36,9 +36,11 @@ pub fn time(files: usize, peers: &[String]) {
     for (verb, git) in [("commit --dry-run", "git commit --all --dry-run"), ("push", "git push")] {
         beside_git(&sandbox, &format!("warden {verb}"), &format!("{} {verb}", *WARDEN), git, &Value::Null);
     }
-    sandbox.write("shop", &[(".warden/policy.yml".into(), policy(30))].into());
-    sandbox.run("git add .warden && git commit -qm policy .warden && git push -q origin HEAD HEAD:main");
-    by_class(&sandbox, &format!("{files} files, 30 rules"), peers);
+    for rules in [5, 30] {
+        sandbox.write("shop", &[(".warden/policy.yml".into(), policy(rules))].into());
+        sandbox.run("git add .warden && git commit -qm policy .warden && git push -q origin HEAD HEAD:main");
+        by_class(&sandbox, &format!("{files} files, {rules} rules"), peers);
+    }
 }
 
 fn medians(commands: &[(&Sandbox, &str)], request: &Value, rounds: usize) -> Vec<f64> {

@@ -1,5 +1,6 @@
 //! Read-only facts from the forge, through gh.
 
+use std::io::ErrorKind;
 use std::path::Path;
 use std::time::Duration;
 
@@ -43,8 +44,13 @@ impl Ticket {
         let mut gh = process::command("gh", folder, environment);
         gh.args(["issue", "view", number, "--json", fields])
             .args(repository.into_iter().flat_map(|name| ["--repo", name]));
-        let output = process::run(gh, &Limits { timeout: Some(TIMEOUT), ..Default::default() })
-            .map_err(|cause| format!("gh: {cause}"))?;
+        let output =
+            process::run(gh, &Limits { timeout: Some(TIMEOUT), ..Default::default() }).map_err(|cause| match cause
+                .kind()
+            {
+                ErrorKind::NotFound => "gh is not installed, or not on the PATH".into(),
+                _ => format!("gh: {cause}"),
+            })?;
         if !output.succeeded() {
             return Err(format!("gh: {}", output.stderr.lines().next().unwrap_or("it failed")));
         }

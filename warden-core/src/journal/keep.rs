@@ -5,6 +5,8 @@ use std::io;
 use std::path::{Path, PathBuf};
 use std::process::Stdio;
 use std::rc::Rc;
+use std::sync::mpsc::{self, RecvTimeoutError};
+use std::time::Duration;
 
 use bstr::BStr;
 
@@ -14,6 +16,9 @@ use crate::policy::CopyLimits;
 use crate::repo::{ObjectId, Repo};
 use crate::world::{Content, Dropped};
 use crate::{Environment, kinds, limits, places, process};
+
+/// An agent lets the call through if the hook takes too long, so a git that hangs must be given up on first.
+const PACK_TIMEOUT: Duration = Duration::from_secs(10);
 
 /// Why no copy was made.
 pub(crate) struct Shortfall {
@@ -193,9 +198,17 @@ impl Journal {
         ]);
         let mut child = git.stdin(wanted).stdout(Stdio::piped()).stderr(Stdio::null()).spawn()?;
         let pack = child.stdout.take().ok_or_else(|| io::Error::other("git has no output"))?;
-        let item = self.store("commits", repo.root(), io::Read::take(pack, most + 1));
+        let (storing, stored) = mpsc::channel::<()>();
+        let item = std::thread::scope(|scope| {
+            let child = &mut child;
+            scope.spawn(move || {
+                (stored.recv_timeout(PACK_TIMEOUT) == Err(RecvTimeoutError::Timeout)).then(|| child.kill())
+            });
+            let _storing = storing;
+            self.store("commits", repo.root(), io::Read::take(pack, most + 1))
+        });
         match (child.wait()?.success(), item?) {
-            (false, item) if item.size <= most => Err(io::Error::other("git pack-objects failed")),
+            (false, item) if item.size <= most => Err(io::Error::other("git pack-objects failed, or took too long")),
             (_, item) => Ok(Item { tip: Some((dropped.name.clone(), tip.to_string())), ..item }),
         }
     }

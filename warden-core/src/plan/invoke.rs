@@ -288,6 +288,7 @@ impl Plan {
 
 fn abridged(command: &str) -> String {
     let first_line = command.trim().lines().next().unwrap_or_default();
-    let kept = first_line.char_indices().nth(QUOTED_CHARS).map_or(first_line, |(end, _)| first_line.split_at(end).0);
+    let cut = (first_line.len() > QUOTED_CHARS).then(|| first_line.char_indices().nth(QUOTED_CHARS)).flatten();
+    let kept = cut.map_or(first_line, |(end, _)| first_line.split_at(end).0);
     hidden::shown(kept) + if kept.len() < command.trim().len() { "…" } else { "" }
 }

@@ -5,7 +5,8 @@ use serde_json::Value;
 use super::options::{Options, Style};
 use super::{Arg, Call};
 use crate::effect::{Effect, Exposure, ForgeAct, Push, PushMode};
-use crate::world::{Head, hidden};
+use crate::repo::Pathspec;
+use crate::world::{Among, Head, hidden};
 
 const GH: &str = "R|repo= X|method= H|header= f|raw-field|field= F|typed-field|body-file= input= q|jq= t|title|template|subject= \
                   b|body= hostname= json= c|comment= A|author-email= match-head-commit= B|base= l|label= add-label= h|help";
@@ -27,7 +28,11 @@ fn is_set(options: &Options, flag: &str) -> bool {
 }
 
 pub fn gh(call: &mut Call) {
-    let options = Options::parse(&call.words, 1, GH, Style::Exact);
+    let mut options = Options::parse(&call.words, 1, GH, Style::Exact);
+    // For a pull request, `-f` takes no value.
+    if matches!(options.operand(0), Some("pr" | "co")) && options.has("field") {
+        options = Options::parse(&call.words, 1, &format!("f|force {GH}"), Style::Exact);
+    }
     if options.has("help") {
         return;
     }
@@ -47,22 +52,10 @@ pub fn gh(call: &mut Call) {
         ["pr", "review", ..] if is_set(&options, "approve") || options.has("a") => {
             act(call, ForgeAct::Review, "approve a pull request")
         }
-        ["pr", "checkout", request, ..] | ["co", request, ..] | ["issue", "develop", request, ..]
-            if words.get(1) != Some(&"develop") || call.has_word(&["-c", "--checkout"]) =>
-        {
-            let Some(mut checkout) = call.world.checkout_at(call.cwd) else { return };
-            let named = call
-                .words
-                .iter()
-                .skip_while(|word| !["-b", "--branch", "-n", "--name"].contains(&word.text.as_str()))
-                .nth(1);
-            let branch = named.map_or_else(|| format!("pull/{request}"), |name| name.text.clone());
-            checkout.set_ref(&format!("refs/heads/{branch}"), checkout.tip());
-            checkout.set_head(Head::Branch(branch));
-            call.world.store(&checkout);
-            call.world.disturbed = true;
-            call.effect(Effect::ChangeCheckout(checkout.repo));
+        ["pr", "checkout", request, ..] | ["co", request, ..] => {
+            check_out(call, request, is_set(&options, "force") && !options.has("detach"))
         }
+        ["issue", "develop", request, ..] if call.has_word(&["-c", "--checkout"]) => check_out(call, request, false),
         ["repo", "clone", source, rest @ ..] => {
             let words =
                 ["git", "clone", source].into_iter().chain(rest.first().copied().filter(|name| !name.starts_with('-')));
@@ -76,6 +69,28 @@ pub fn gh(call: &mut Call) {
         ["gist", "create", ..] => send(call, options.operands_from(2)),
         ["api", ..] | ["secret", ..] | ["variable", ..] | ["auth", ..] => {}
         _ => send(call, &options.values("body-file").map(Arg::from).collect::<Vec<_>>()),
+    }
+}
+
+/// Switches to the branch of a pull request or a ticket.
+fn check_out(call: &mut Call, request: &str, is_forced: bool) {
+    let Some(before) = call.world.checkout_at(call.cwd) else { return };
+    let named =
+        call.words.iter().skip_while(|word| !["-b", "--branch", "-n", "--name"].contains(&word.text.as_str())).nth(1);
+    // If the branch is there already, gh ends with `git reset --hard`.
+    let resets = is_forced && named.is_none_or(|name| before.branch_tip(&name.text).is_some());
+    let branch = named.map_or_else(|| format!("pull/{request}"), |name| name.text.clone());
+    let mut checkout = before.clone();
+    if resets {
+        checkout.reset_hard(&before.committed());
+    }
+    checkout.set_ref(&format!("refs/heads/{branch}"), checkout.tip());
+    checkout.set_head(Head::Branch(branch));
+    call.world.store(&checkout);
+    call.world.disturbed = true;
+    call.effect(Effect::ChangeCheckout(checkout.repo));
+    if resets {
+        call.discard(before, Pathspec::everything(), Among::Tracked, false);
     }
 }
 

@@ -23,10 +23,20 @@ pub static PROTECTED: Rule = Rule {
         let branch =
             push.branch.as_deref().filter(|branch| push.mode != PushMode::Delete || hidden::is_known(branch))?;
         context.is_protected(step, branch, &push.remote).then_some(())?;
+        let is_first = || {
+            push.repo.as_ref().is_some_and(|repo| {
+                repo.resolve(&format!("refs/remotes/{}/{branch}", push.remote)).is_none()
+                    && repo.references("refs/remotes/").is_empty()
+            })
+        };
         match hidden::is_known(branch) {
             true => objection(
                 format!("push to {branch}, a protected branch"),
-                "Push to a branch of your own and open a pull request.",
+                if is_first() {
+                    "This looks like the first push, so ask your user to make it."
+                } else {
+                    "Push to a branch of your own and open a pull request."
+                },
             ),
             false => {
                 objection("push to a branch that is not known, and may be protected", "Write out the branch's name.")

@@ -15,6 +15,9 @@ pub struct Pushed {
     /// Whether history there was rewritten.
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub forced: bool,
+    /// Whether it was the same already.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub unchanged: bool,
     /// Why the push failed, and what to do.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub output: Option<String>,
@@ -49,6 +52,7 @@ impl Workflow {
         Ok(Pushed {
             pushed: output.succeeded(),
             forced: status("+").is_some(),
+            unchanged: status("=").is_some(),
             output: (!output.succeeded()).then_some(explanation),
             branch,
             remote,

@@ -72,8 +72,11 @@ impl Report for Committed {
 
 impl Report for Pushed {
     fn text(&self) -> (String, bool) {
-        let done =
-            format!("Pushed {} to {}{}.", self.branch, self.remote, if self.forced { ", with a lease" } else { "" });
+        let Pushed { branch, remote, .. } = self;
+        let done = match self.unchanged {
+            true => format!("{remote}/{branch} is up to date."),
+            false => format!("Pushed {branch} to {remote}{}.", if self.forced { ", with a lease" } else { "" }),
+        };
         (self.output.as_ref().map_or(done, |why| format!("Not pushed. {why}")), self.pushed)
     }
 }
@@ -112,7 +115,12 @@ impl Report for Checked {
             (true, name) => format!("✔ {name}"),
             (false, name) => {
                 let output = check.output.as_ref().map(|output| format!("\n{output}")).unwrap_or_default();
-                format!("✖ {name}: `{}` exited with {}{output}", one_line(&check.cmd), check.exit_code)
+                let ended = if check.exit_code < 0 {
+                    "did not finish".into()
+                } else {
+                    format!("exited with {}", check.exit_code)
+                };
+                format!("✖ {name}: `{}` {ended}{output}", one_line(&check.cmd))
             }
         });
         let text = if self.checks.is_empty() {
