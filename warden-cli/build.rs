@@ -29,7 +29,7 @@ fn is_installed(file: &str) -> bool {
 /// A line of the list that no longer matches anything costs only that speed.
 fn hot_code_first() -> String {
     let sections = |name: String| match name.ends_with(".o") {
-        true => format!("*libc.a:{name}(.text .text.*)\n"),
+        true => format!("*libc.a:{name}(.text .text.*) */{name}(.text)\n"),
         false => format!("*(.text.{name} .text.unlikely.{name})\n"),
     };
     let names = || include_str!("hot-code.txt").lines().filter(|line| !line.starts_with('#'));
@@ -52,6 +52,7 @@ fn main() -> io::Result<()> {
         println!("cargo::rustc-link-arg-bins=-L{}", folder.display());
         // At a fixed address, nothing has to be relocated at start-up.
         ["-static", "-no-pie"].iter().for_each(|flag| println!("cargo::rustc-link-arg-bins={flag}"));
+        println!("cargo::rustc-link-arg-bins=-Wl,--wrap=_dl_get_origin");
         // mold and gold cannot read such a script.
         let linker = ["RUSTC_LINKER", "CARGO_ENCODED_RUSTFLAGS", "MOLD_PATH"].map(variable).concat();
         if !["mold", "gold", "wild"].iter().any(|other| linker.contains(other)) {

@@ -43,6 +43,15 @@ extern "C" fn start() -> ! {
     main()
 }
 
+/// A static glibc looks itself up in /proc at each start, for a library search that warden never makes. `build.rs` puts
+/// this in the place of that look-up, and -1 is glibc's own answer where there is no /proc.
+#[cfg(all(target_os = "linux", target_env = "gnu", not(test)))]
+#[allow(unsafe_code)]
+#[unsafe(export_name = "__wrap__dl_get_origin")]
+extern "C" fn no_origin() -> isize {
+    -1
+}
+
 fn main() -> ! {
     let out = &mut io::stdout();
     // Building the parser costs about as much as judging a line, so the bare hook goes round it.

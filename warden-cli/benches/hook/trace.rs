@@ -8,6 +8,8 @@ use crate::{Options, lines};
 
 const COMMAND: &str = "WARDEN_PROGRAM=$(which warden) cargo bench --bench hook -- trace";
 const SAMPLES: usize = 60;
+/// Start-up code that a trace does not name.
+const START_UP: [&str; 3] = ["Scrt1.o", "crt1.o", "crtbegin*.o"];
 
 pub fn write(options: &Options) {
     let sandbox = with_policy(5, &["feature", "packed", "unpushed", "dirty"]);
@@ -15,6 +17,12 @@ pub fn write(options: &Options) {
     let listing = sandbox.run("nm --print-file-name --defined-only $(cc -print-file-name=libc.a) 2>/dev/null");
     let members: BTreeMap<_, _> =
         listing.lines().filter_map(|line| line.rsplit(' ').next().zip(line.split(':').nth(1))).collect();
+    // Functions with the same code are merged, and the linker may know one by another name than valgrind does.
+    let own = sandbox.run(&format!("nm --defined-only {}", *WARDEN));
+    let addresses: BTreeMap<_, _> =
+        own.lines().filter_map(|line| line.rsplit(' ').next().zip(line.split(' ').next())).collect();
+    let mut aliases = BTreeMap::<_, Vec<_>>::new();
+    addresses.iter().for_each(|(name, address)| aliases.entry(address).or_default().push(*name));
     let mut counts = BTreeMap::<String, usize>::new();
     let weighed = classes().into_iter().map(|(class, request)| (weight(&class), request));
     for (weight, request) in lines::sample(&options.corpus, SAMPLES).into_iter().map(|line| (1, line)).chain(weighed) {
@@ -23,6 +31,7 @@ pub fn write(options: &Options) {
         let trace = std::fs::read_to_string(sandbox.root.join("trace")).unwrap();
         let functions = trace.lines().filter(|line| line.starts_with("fn=") || line.starts_with("cfn="));
         let names = functions.filter_map(|line| line.split([' ', '\'']).nth(1));
+        let names = names.filter_map(|name| aliases.get(addresses.get(name)?)).flatten();
         let patterns: BTreeSet<_> = names.flat_map(|name| patterns(name, &members)).collect();
         patterns.into_iter().for_each(|pattern| *counts.entry(pattern).or_default() += weight);
     }
@@ -30,6 +39,7 @@ pub fn write(options: &Options) {
     let mut patterns: Vec<_> = counts.keys().cloned().collect();
     // Coarse steps keep the list much the same from one trace to the next.
     patterns.sort_by_key(|pattern| Reverse(counts[pattern].ilog2()));
+    patterns.splice(..0, START_UP.map(String::from));
     let list = format!("# Written, after `cargo install`, by `{COMMAND}`.\n{}\n", patterns.join("\n"));
     std::fs::write(concat!(env!("CARGO_MANIFEST_DIR"), "/hot-code.txt"), list).unwrap();
 }

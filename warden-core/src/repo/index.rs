@@ -30,8 +30,7 @@ impl Repo {
     pub(super) fn index(&self) -> Option<&IndexFile> {
         let read = || {
             let file = self.git_dir.join("index");
-            self.checked("the index", disk::if_present(disk::size(&file))?)?;
-            self.checked("the index", IndexFile::open(&file, self.format().hash))
+            self.checked("the index", disk::if_present(IndexFile::open(&file, self.format().hash))?)
         };
         self.index.get_or_init(read).as_ref()
     }

@@ -3,7 +3,7 @@
 //! gix copies out every entry before it answers for one, which in a large repository costs twenty times the rest of a
 //! call. Here one pass notes where each entry starts, and an entry is decoded when it is asked for.
 
-use std::fs::{self, File};
+use std::fs;
 use std::io;
 use std::ops::{Deref, Range};
 use std::path::Path;
@@ -15,6 +15,7 @@ use gix_hash::{Kind, ObjectId};
 use gix_index::entry::{Mode, Stat, stat};
 use gix_index::extension::{Tree, tree};
 
+use super::mapped::{map, number};
 use crate::disk;
 
 const HEADER_BYTES: usize = 12;
@@ -50,10 +51,6 @@ pub struct Entry<'i> {
     flags: u32,
 }
 
-fn number(bytes: &[u8], at: usize) -> Option<u32> {
-    bytes.get(at..)?.first_chunk().copied().map(u32::from_be_bytes)
-}
-
 /// An entry's flags, with the extended ones in the upper half, and the length of all that comes before its path.
 fn head(entry: &[u8], hash: Kind) -> Option<(u32, usize)> {
     let at = STAT_BYTES + hash.len_in_bytes();
@@ -76,16 +73,11 @@ fn next_path(rest: &[u8], path: &mut Vec<u8>) -> Option<usize> {
 }
 
 impl IndexFile {
-    /// `file` is a regular file.
     pub fn open(file: &Path, hash: Kind) -> io::Result<IndexFile> {
-        let opened = File::open(file)?;
-        let written = opened.metadata()?.modified()?;
-        // SAFETY: git replaces the index by a rename, and never writes into the one that is mapped.
-        #[allow(unsafe_code)]
-        let mapped = unsafe { memmap2::Mmap::map(&opened) }?;
+        let (mapped, written) = map(file)?;
         let read = |bytes| IndexFile::read(bytes, hash, written).ok_or_else(|| io::Error::other("it is damaged"));
         match read(Box::new(mapped))? {
-            (_, true) => read(Box::new(joined(file, hash)?)).map(|read| read.0),
+            (_, true) => read(Box::new(joined(file, hash).map_err(io::Error::other)?)).map(|read| read.0),
             (index, false) => Ok(index),
         }
     }

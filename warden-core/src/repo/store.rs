@@ -12,32 +12,32 @@ use std::path::{Path, PathBuf};
 use gix_error::{Result, ResultExt, message};
 use gix_hash::{Kind, ObjectId, Prefix, oid};
 use gix_object::Data;
-use gix_pack::{Bundle, cache};
 use gix_zlib::Inflate;
 
+use super::pack::Pack;
 use crate::disk;
 
-/// Room for a loose object's kind and size.
-const HEADER_BYTES: usize = 64;
+/// Room for most loose objects. A larger one is unzipped again once its header has told its size.
+const FIRST_TRY_BYTES: usize = 2 << 10;
 /// The best ratio that zlib can reach. A header that claims more is damaged.
 const MOST_COMPRESSION: usize = 1_032;
 
 pub struct Store {
     own: Folder,
     borrowed: OnceCell<Vec<Folder>>,
-    /// One for all objects: setting one up touches a dozen fresh pages of memory.
+    /// One for all objects: setting one up touches fresh pages of memory.
     inflate: RefCell<Option<Inflate>>,
 }
 
 struct Folder {
     loose: gix_odb::loose::Store,
     /// Each pack's index file, the newest first.
-    packs: OnceCell<Vec<(PathBuf, OnceCell<Option<Bundle>>)>>,
+    packs: OnceCell<Vec<(PathBuf, OnceCell<Option<Pack>>)>>,
 }
 
 enum Place<'s> {
     Loose(&'s Folder),
-    Packed(&'s Bundle, u32),
+    Packed(&'s Pack, u64),
 }
 
 impl Store {
@@ -82,22 +82,20 @@ impl Folder {
         let mut loose = Default::default();
         let _ = self.loose.lookup_prefix(prefix, Some(&mut loose));
         let packed = self.packs().flat_map(|pack| {
-            let mut found = 0..0;
-            pack.index.lookup_prefix(prefix, Some(&mut found));
-            found.map(|at| pack.index.oid_at_index(at).to_owned())
+            pack.ids_from(prefix.as_oid()).map(|found| found.0.to_owned()).take_while(|id| prefix.cmp_oid(id).is_eq())
         });
         packed.chain(loose).collect()
     }
 
     fn place(&self, id: &oid) -> Option<Place<'_>> {
         let loose = || self.loose.contains(id).then_some(Place::Loose(self));
-        let packed = || self.packs().find_map(|pack| Some(Place::Packed(pack, pack.index.lookup(id)?)));
+        let packed = || self.packs().find_map(|pack| Some(Place::Packed(pack, pack.find(id)?)));
 
         // Once the packs are open, asking them takes no system call.
         if self.packs.get().is_some() { packed().or_else(loose) } else { loose().or_else(packed) }
     }
 
-    fn packs(&self) -> impl Iterator<Item = &Bundle> {
+    fn packs(&self) -> impl Iterator<Item = &Pack> {
         let list = || {
             let files = fs::read_dir(self.loose.path().join("pack")).into_iter().flatten().flatten();
             let mut indexes: Vec<_> =
@@ -106,10 +104,7 @@ impl Folder {
             indexes.into_iter().map(|file| (file, OnceCell::new())).collect()
         };
         // git too passes over a pack that it cannot open.
-        let open = |index: &Path| {
-            (index.is_file() && index.with_extension("pack").is_file()).then_some(())?;
-            Bundle::at(index, self.loose.object_hash()).ok()
-        };
+        let open = |index: &Path| Pack::open(index, self.loose.object_hash());
         self.packs.get_or_init(list).iter().filter_map(move |(index, pack)| pack.get_or_init(|| open(index)).as_ref())
     }
 }
@@ -119,26 +114,30 @@ impl gix_object::Find for Store {
         let Some(place) = self.place(id) else { return Ok(None) };
         let mut inflate = self.inflate.borrow_mut();
         let inflate = inflate.get_or_insert_default();
-        Ok(Some(match place {
-            Place::Packed(pack, at) => pack.get_object_by_index(at, buffer, inflate, &mut cache::Never)?.0,
-            Place::Loose(folder) => {
-                let kind = read_loose(&folder.loose.object_path(id), buffer, inflate)?;
-                Data { kind, object_hash: id.kind(), data: buffer }
-            }
-        }))
+        let kind = match place {
+            Place::Packed(pack, offset) => pack.read(offset, buffer, inflate)?,
+            Place::Loose(folder) => read_loose(&folder.loose.object_path(id), buffer, inflate)?,
+        };
+        Ok(Some(Data { kind, object_hash: id.kind(), data: buffer }))
     }
 }
 
 fn read_loose(file: &Path, buffer: &mut Vec<u8>, inflate: &mut Inflate) -> Result<gix_object::Kind> {
     let zipped = disk::read_start(file, u64::MAX).or_raise(|| message!("{} cannot be read", file.display()))?;
-    let mut start = [0; HEADER_BYTES];
-    inflate.reset();
-    inflate.once(&zipped, &mut start)?;
-    let (kind, size, header) = gix_object::decode::loose_header(&start)?;
-    *buffer = vec![0; header + (size as usize).min(zipped.len() * MOST_COMPRESSION)];
-    inflate.reset();
-    let (_, _, length) = inflate.once(&zipped, buffer)?;
-    if length.checked_sub(header) != Some(size as usize) {
+    let mut unzip = |buffer: &mut Vec<u8>, room: usize| -> Result<()> {
+        *buffer = vec![0; room];
+        inflate.reset();
+        let (_, _, length) = inflate.once(&zipped, buffer)?;
+        buffer.truncate(length);
+        Ok(())
+    };
+    unzip(buffer, FIRST_TRY_BYTES)?;
+    let (kind, size, header) = gix_object::decode::loose_header(buffer)?;
+    let room = header + (size as usize).min(zipped.len() * MOST_COMPRESSION);
+    if room > FIRST_TRY_BYTES {
+        unzip(buffer, room)?;
+    }
+    if buffer.len().checked_sub(header) != Some(size as usize) {
         gix_error::bail!(message!("{} is damaged", file.display()));
     }
     buffer.drain(..header);
