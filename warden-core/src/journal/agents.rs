@@ -2,19 +2,25 @@
 
 use std::fs;
 use std::io::{self, Write};
-use std::time::SystemTime;
+use std::time::{Duration, SystemTime};
 
 use super::{DAY, Journal, is_older, sha256, timestamp};
 
 const TAINTS: &str = "taints-1";
 const SEEN: &str = "seen";
+/// A call is noted at most this often, since writing costs more than looking.
+const MINUTE: Duration = Duration::from_secs(60);
 
 impl Journal {
     pub(crate) fn note_call(&self, agent: &str) -> io::Result<()> {
+        let noted = self.folder.join(SEEN).join(agent).metadata().and_then(|file| file.modified());
+        if noted.is_ok_and(|time| time.elapsed().is_ok_and(|age| age < MINUTE)) {
+            return Ok(());
+        }
         self.open(SEEN, agent)?.set_modified(SystemTime::now())
     }
 
-    /// When the hook last had an event in this dialect, as RFC 3339.
+    /// When the hook last had an event in this dialect, to within a minute, as RFC 3339.
     pub fn last_call(&self, agent: &str) -> Option<String> {
         self.folder.join(SEEN).join(agent).metadata().and_then(|file| file.modified()).ok().map(timestamp)
     }

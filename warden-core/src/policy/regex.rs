@@ -58,7 +58,7 @@ impl Regex {
 /// Respells what ECMAScript means otherwise: its classes are ASCII, `[^]` is any character, and `[` in a class is itself.
 fn from_ecmascript(source: &str) -> String {
     let source = source.replace("[^]", r"[\s\S]");
-    let (mut regex, mut chars, mut in_class) = (String::new(), source.chars(), false);
+    let (mut regex, mut chars, mut in_class) = (String::with_capacity(source.len()), source.chars(), false);
     while let Some(c) = chars.next() {
         match (c, (c == '\\').then(|| chars.next()).flatten()) {
             (_, Some('d')) => regex.push_str("[0-9]"),
@@ -91,9 +91,11 @@ fn size(expr: &Expr) -> usize {
 
 fn needs(expr: &Expr) -> Vec<Vec<String>> {
     let is_plain = |expr: &Expr| matches!(expr, Expr::Literal { casei: false, .. });
-    let text = |expr: &Expr| if let Expr::Literal { val, .. } = expr { val.clone() } else { String::new() };
+    fn text(expr: &Expr) -> &str {
+        if let Expr::Literal { val, .. } = expr { val } else { "" }
+    }
     match expr {
-        Expr::Literal { .. } if is_plain(expr) => vec![vec![text(expr)]],
+        Expr::Literal { .. } if is_plain(expr) => vec![vec![text(expr).into()]],
         Expr::Concat(parts) => {
             let runs = parts.chunk_by(|one, next| is_plain(one) && is_plain(next));
             runs.flat_map(|run| if let [only] = run { needs(only) } else { vec![vec![run.iter().map(text).collect()]] })

@@ -1,6 +1,7 @@
 //! Finding repositories and their other checkouts.
 
 use std::fs;
+use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -16,6 +17,7 @@ impl Repo {
             Ok(_) => Repo::open(pointer(&dot_git, "gitdir:")?, Some(folder.into()), environment),
             // Inside `.git`, the search goes on to the checkout that owns it.
             Err(_) if folder.iter().any(|part| part == ".git") => None,
+            Err(cause) if cause.kind() == ErrorKind::NotADirectory => None,
             Err(_) => folder.join("objects").is_dir().then(|| Repo::open(folder.into(), None, environment))?,
         }
     }

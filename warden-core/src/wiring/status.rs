@@ -129,7 +129,7 @@ impl Wiring {
             if scope == Scope::Project && !agent.searches_upward { ", if started in the project's root" } else { "" };
         let last_call = self.guard.journal().ok().and_then(|journal| journal.last_call(agent.format.name()));
         let last_call =
-            last_call.map_or("it has not called yet".into(), |time| format!("it last called at {time:.19}Z"));
+            last_call.map_or("it has not called yet".into(), |time| format!("it last called at {time:.16}Z"));
         Check::holds(title, format!("refuses a force push through {file}{reach}; {last_call}"))
     }
 

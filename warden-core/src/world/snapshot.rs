@@ -2,7 +2,7 @@
 //!
 //! A git command makes new snapshots out of old ones without reading anything. Only a question about a path does.
 
-use std::cell::RefCell;
+use std::cell::{OnceCell, RefCell};
 use std::collections::{BTreeMap, BTreeSet};
 use std::rc::Rc;
 
@@ -10,6 +10,8 @@ use bstr::{BStr, BString};
 use rpds::RedBlackTreeMap as Map;
 
 use crate::repo::{self, ObjectId, Repo};
+
+const FEW_ORIGINS: usize = 64;
 
 #[derive(Clone, PartialEq)]
 pub enum Content {
@@ -38,6 +40,8 @@ pub struct Snapshot(Rc<Node>);
 struct Node {
     source: Source,
     depth: usize,
+    /// Kept where it is small, so that a long line does not trace each snapshot back to the start.
+    origins: OnceCell<Origins>,
 }
 
 type Rule = dyn Fn(&BStr) -> Option<Content>;
@@ -74,7 +78,7 @@ impl Content {
 
 impl Snapshot {
     fn new(source: Source, depth: usize) -> Snapshot {
-        Snapshot(Rc::new(Node { source, depth }))
+        Snapshot(Rc::new(Node { source, depth, origins: OnceCell::new() }))
     }
 
     pub fn empty() -> Snapshot {
@@ -220,11 +224,32 @@ pub(super) fn moved(path: &BStr, from: &BStr, to: &BStr) -> Option<BString> {
 
 impl Origins {
     pub fn of(snapshots: &[&Snapshot]) -> Origins {
+        let mut all = Origins::default();
+        for snapshot in snapshots {
+            let own = Origins::traced(snapshot);
+            all.add(&own);
+            if own.written.len() + own.trees.len() <= FEW_ORIGINS {
+                let _ = snapshot.0.origins.set(own);
+            }
+        }
+        all
+    }
+
+    fn add(&mut self, other: &Origins) {
+        self.trees.extend(&other.trees);
+        self.written.extend(other.written.iter().cloned());
+        self.index |= other.index;
+        self.disk |= other.disk;
+        self.removal |= other.removal;
+    }
+
+    fn traced(snapshot: &Snapshot) -> Origins {
         let (mut origins, mut seen) = (Origins::default(), BTreeSet::new());
-        let mut pending = snapshots.to_vec();
+        let mut pending = vec![snapshot];
         while let Some(snapshot) = pending.pop() {
             match &snapshot.0.source {
                 _ if !seen.insert(Rc::as_ptr(&snapshot.0)) => {}
+                _ if let Some(known) = snapshot.0.origins.get() => origins.add(known),
                 Source::Empty => origins.removal = true,
                 Source::Tree(_, tree) => drop(origins.trees.insert(*tree)),
                 Source::Index(_) => origins.index = true,
