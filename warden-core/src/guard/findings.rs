@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::rc::Rc;
 
 use crate::effect::{Effect, Step};
-use crate::policy::{Custom, Layer, Matcher, Policy, Subject};
+use crate::policy::{Custom, Layer, Matcher, Policy, RegexBudget, Subject};
 use crate::rules::{self, Context, RULES, Rule};
 use crate::verdict::printable;
 use crate::world::hidden;
@@ -12,9 +12,6 @@ use crate::{Decision, Finding, Request, pattern, plan::Plan};
 
 /// Findings kept for one call. More would tell nobody anything new.
 const FINDINGS_KEPT: usize = 100;
-
-/// What one part of a regex costs to compile, as bytes of the allowance.
-const REGEX_PART_BYTES: usize = 8 << 10;
 
 pub struct RuleRunner<'c> {
     context: &'c Context<'c>,
@@ -178,44 +175,44 @@ impl<'c> RuleRunner<'c> {
 
     /// The findings of the rules that look at the raw line or at the tool's name.
     fn on_request(&self, request: &Request) -> Vec<Draft> {
-        let policy = &self.context.own;
-        let may_match = |(rule, _): &(&Custom, &Layer)| match &rule.matcher {
+        let drafts = self.context.own.layers.iter().flat_map(|layer| self.of_layer(layer, request));
+        // The work tree's copy of a file repeats the rules of the reviewed one.
+        let mut seen = BTreeSet::new();
+        drafts
+            .filter(|Draft { finding, .. }| seen.insert((finding.rule.clone(), finding.decision, finding.span)))
+            .collect()
+    }
+
+    fn of_layer(&self, layer: &Layer, request: &Request) -> Vec<Draft> {
+        let may_match = |rule: &&Custom| match &rule.matcher {
             Matcher::Regex(regex) => {
                 rule.decision > Decision::Allow && request.action.line().is_some_and(|line| regex.may_match(line))
             }
             matcher => matches!(matcher, Matcher::Tool(_)),
         };
-        let rules: Vec<_> = policy.custom().filter(may_match).collect();
-        let searches = rules.iter().filter(|(rule, _)| matches!(rule.matcher, Matcher::Regex(_))).count();
-        let draft = |(rule, layer): (&Custom, &Layer)| {
+        let rules: Vec<_> = layer.custom.iter().filter(may_match).collect();
+        let mut budget =
+            RegexBudget::new(rules.iter().filter(|rule| matches!(rule.matcher, Matcher::Regex(_))).count());
+        let draft = |rule: &Custom| {
             let (what, span) = match &rule.matcher {
                 Matcher::Tool(names) => {
                     let tool = request.tool.as_ref()?;
                     names.iter().find(|glob| pattern::matches(&glob.to_lowercase(), &tool.to_lowercase()))?;
                     (format!("The tool {tool}"), None)
                 }
-                Matcher::Regex(regex) if self.context.world.affords(regex.size.saturating_mul(REGEX_PART_BYTES)) => {
-                    match regex.find(request.action.line()?, searches) {
-                        Ok(found) => ("This line".into(), Some(found?)),
-                        Err(cause) => {
-                            let finding =
-                                self.fault(&format!("the regex at {}:{} fails: {cause}", layer.name, rule.line));
-                            return Some(Draft { finding, harm: String::new(), candidates: Vec::new() });
-                        }
+                Matcher::Regex(regex) => match regex.find(request.action.line()?, &mut budget) {
+                    Ok(found) => ("This line".into(), Some(found?)),
+                    Err(cause) => {
+                        let finding = self.fault(&format!("the regex at {}:{} fails: {cause}", layer.name, rule.line));
+                        return Some(Draft { finding, harm: String::new(), candidates: Vec::new() });
                     }
-                }
+                },
                 _ => return None,
             };
             let branch = self.context.world.checkout_at(self.context.cwd).and_then(|checkout| checkout.branch());
-            custom(rule, layer, policy, &Subject { paths: Vec::new(), branch }, &what, span)
+            custom(rule, layer, &self.context.own, &Subject { paths: Vec::new(), branch }, &what, span)
         };
-        // The work tree's copy of a file repeats the rules of the reviewed one.
-        let mut seen = BTreeSet::new();
-        rules
-            .into_iter()
-            .filter_map(draft)
-            .filter(|Draft { finding, .. }| seen.insert((finding.rule.clone(), finding.decision, finding.span)))
-            .collect()
+        rules.into_iter().filter_map(draft).collect()
     }
 }
 

@@ -83,6 +83,15 @@ impl Walker<'_> {
 
     /// The arguments that `words` become.
     pub(super) fn fields_of(&mut self, words: &[Word]) -> Vec<Arg> {
+        self.fields(words, key_length)
+    }
+
+    /// The elements of an array. In them a `~` after `=` stays as it is.
+    pub(super) fn elements_of(&mut self, words: &[Word]) -> Vec<String> {
+        self.fields(words, |_| 0).into_iter().flat_map(|field| self.matched(field)).collect()
+    }
+
+    fn fields(&mut self, words: &[Word], key_length: fn(&str) -> usize) -> Vec<Arg> {
         let mut fields = Vec::with_capacity(words.len());
         for word in words {
             let start = fields.len();

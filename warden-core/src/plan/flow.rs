@@ -1,7 +1,5 @@
 //! Control flow: which state each command runs in, and which state follows it.
 
-use std::rc::Rc;
-
 use super::{Context, State, Walker};
 use crate::pattern;
 use crate::programs::{Arg, Status};
@@ -26,10 +24,9 @@ impl Walker<'_> {
         result
     }
 
-    /// A branch that will not be taken is still judged on the line, but loses nothing. In a script file it is skipped,
-    /// and so it is where a test such as `[ -n "$out" ]` guards against the very case that is being tried.
+    /// A branch that will not be taken is still judged on the line, but loses nothing. In a script file it is skipped.
     fn branch(&mut self, taken: bool, work: impl FnOnce(&mut Self) -> Status) -> Status {
-        if !taken && (self.context.text.file.is_some() || self.one_sided.stay_unset) {
+        if !taken && self.context.text.file.is_some() {
             return Status::Likely;
         }
         self.within(|context| context.reachable &= taken, work)
@@ -187,20 +184,8 @@ impl Walker<'_> {
         self.state = chosen.state;
         self.exited &= chosen.status == Status::Leaves;
         let others = ends.as_slice().iter().filter(|end| end.status != Status::Leaves);
-        let one_sided = self.state.shell.variables.blur(others.map(|end| &end.state.shell.variables));
-        one_sided.into_iter().filter(|name| !name.ends_with("PWD")).for_each(|name| self.doubt_variable(name));
+        self.state.shell.variables.blur(others.map(|end| &end.state.shell.variables));
         if sure || chosen.status == Status::Leaves { chosen.status } else { Status::Likely }
-    }
-
-    /// In a script file only definite findings count, so there it simply keeps its value.
-    fn doubt_variable(&mut self, name: Rc<str>) {
-        let variables = &mut self.state.shell.variables;
-        match self.state.world.environment().get(&name) {
-            _ if self.context.text.file.is_some() => {}
-            _ if !self.one_sided.stay_unset => drop(self.one_sided.names.insert(name)),
-            Some(_) => variables.restore(&name, &Default::default()),
-            None => variables.set(&name, []),
-        }
     }
 
     fn choice(&mut self, arms: &[(Script, Script)], otherwise: &Script) -> Status {

@@ -75,7 +75,7 @@ impl Walker<'_> {
                 if values.is_empty() { values.push_back_mut(first) } else { _ = values.set_mut(0, first) }
             }
             Assigned::Array(words) => {
-                let added = self.values_of(words);
+                let added = self.elements_of(words);
                 self.spend_on(&added);
                 values.extend(added);
             }

@@ -13,7 +13,6 @@ mod redirect;
 mod scripts;
 mod tools;
 
-use std::collections::BTreeSet;
 use std::path::Path;
 use std::rc::Rc;
 
@@ -29,7 +28,6 @@ pub struct Plan {
     pub steps: Vec<Step>,
     /// Whether the line has more than one command.
     pub is_compound: bool,
-    uses_one_sided: bool,
 }
 
 /// What a subshell gets a copy of.
@@ -97,21 +95,10 @@ struct Walker<'a> {
     ends_with_export: bool,
     /// False where no `instead` is wanted, as while one is being tried out.
     offers: bool,
-    one_sided: OneSided,
-}
-
-/// The variables that only some branches set, where it is not known which of them runs.
-#[derive(Default)]
-struct OneSided {
-    names: BTreeSet<Rc<str>>,
-    is_used: bool,
-    /// Whether this walk leaves them unset. The first one gives them their values.
-    stay_unset: bool,
 }
 
 pub fn plan(action: &Action, cwd: &Path, world: &World, wrappers: &[Wrapper]) -> Plan {
-    let walker = || Walker::new(action, cwd, world, wrappers);
-    let walk = || walker().walk(action);
+    let walk = || Walker::new(action, cwd, world, wrappers).walk(action);
     let first = walk();
     let mut plan = if world.regrets_trust() { walk() } else { first };
     // A merge that may stop on a conflict may also go through, and each way can lose something else.
@@ -119,11 +106,6 @@ pub fn plan(action: &Action, cwd: &Path, world: &World, wrappers: &[Wrapper]) ->
     plan.steps.extend(
         hoped.filter(|step| matches!(step.effect, Effect::Discard { .. } | Effect::Drop(_) | Effect::UseStashList)),
     );
-    // After `if …; then out=build; fi`, `rm -rf $out/*` is two very different commands.
-    if plan.uses_one_sided {
-        let one_sided = OneSided { stay_unset: true, ..Default::default() };
-        plan.steps.extend(Walker { one_sided, ..walker() }.walk(action).steps);
-    }
     plan
 }
 
@@ -169,7 +151,6 @@ impl<'a> Walker<'a> {
             continued: false,
             ends_with_export: false,
             offers: true,
-            one_sided: OneSided::default(),
         }
     }
 
@@ -182,6 +163,6 @@ impl<'a> Walker<'a> {
         if !matches!(action, Action::Terminal(_)) {
             self.steps.retain(|step| !step.effect.is_interactive_shell());
         }
-        Plan { steps: self.steps, is_compound: self.commands_on_line > 1, uses_one_sided: self.one_sided.is_used }
+        Plan { steps: self.steps, is_compound: self.commands_on_line > 1 }
     }
 }

@@ -30,8 +30,9 @@ impl Walker<'_> {
             // Some number, which must not be taken for any path at all.
             "#" | "$" | "!" | "?" | "RANDOM" => Some(vec![format!("0{}", hidden::UNKNOWN)]),
             _ if let Ok(position) = name.parse::<usize>() => {
-                self.state.world.affords(16 * position.min(shell.arguments.as_ref()?.len()));
-                Some(shell.arguments.as_ref()?.iter().nth(position).cloned().into_iter().collect())
+                let all =
+                    shell.arguments.as_ref().filter(|all| self.state.world.affords(16 * position.min(all.len())))?;
+                Some(all.iter().nth(position).cloned().into_iter().collect())
             }
             // A secret of the environment is left unknown, so that no message can quote it.
             _ if crate::kinds::is_secret_name(name) || name.contains("URL") || name == "OLDPWD" => None,
@@ -44,7 +45,6 @@ impl Walker<'_> {
         if name.starts_with(char::is_alphabetic) && self.state.shell.variables.get(name).is_none() {
             self.act(&Default::default(), Vec::new(), |call| call.effect(Effect::UseVariable(name.into())));
         }
-        self.one_sided.is_used |= self.one_sided.names.contains(name);
         let values = self.variable(name)?;
         self.spend_on(&values);
         Some(match index {
@@ -100,8 +100,12 @@ impl Walker<'_> {
         let stay_apart = if quoted { index == Index::Each } else { separator.trim().is_empty() };
         if stay_apart {
             // Where a word is not split, bash joins some of these forms with a blank and some with the separator.
-            let joint = if separator == " " || matches!(form, Form::Plain) { ' ' } else { hidden::UNKNOWN };
-            let boundary = || Piece { text: joint.into(), origin: Origin::Boundary };
+            let joint = match (index, form) {
+                (Index::Joined, _) => separator,
+                _ if separator == " " || matches!(form, Form::Plain) => " ".into(),
+                _ => hidden::unknown(),
+            };
+            let boundary = || Piece { text: joint.clone(), origin: Origin::Boundary };
             return values.into_iter().flat_map(|value| [boundary(), Piece::value(value, quoted)]).skip(1).collect();
         }
         vec![Piece::value(values.join(&separator), quoted)]
@@ -114,6 +118,12 @@ impl Walker<'_> {
         if !is_used {
             self.state.shell.variables = before;
             return None;
+        }
+        // How bash splits a list in this place under another `IFS` follows no rule.
+        let is_list =
+            |part: &Part| matches!(part, Part::Parameter { index: Index::Each | Index::Joined, quoted: false, .. });
+        if word.iter().any(is_list) && !self.separators().starts_with(' ') {
+            return Some(vec![Piece::value(self.state.world.derived_from(&joined(&pieces)), quoted)]);
         }
         self.expand_tilde(&mut pieces, 0);
         pieces

@@ -12,19 +12,22 @@ mod regex;
 mod report;
 mod reviewed;
 mod schema;
+
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use crate::programs::Wrapper;
-use crate::{Decision, Environment, pattern};
 pub(crate) use auto::{Model, Strategy};
 pub(crate) use custom::{Custom, Matcher, PathPattern};
 pub(crate) use formats::repowarden::is_hooks_folder as is_repowarden_hooks;
 pub(crate) use layer::{Known, Layer, Standing};
 pub(crate) use load::{Extent, Policies, inline};
 pub(crate) use memory::Memory;
+pub(crate) use regex::Budget as RegexBudget;
 pub use report::{PolicyReport, Sourced};
 pub(crate) use schema::schema;
+
+use crate::programs::Wrapper;
+use crate::{Decision, Environment, pattern};
 
 /// Why a policy given as text cannot be used. Each mistake has its line and a likely fix.
 #[derive(Debug, thiserror::Error)]

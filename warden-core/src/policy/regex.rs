@@ -8,8 +8,23 @@ const BACKTRACKING_STEPS: usize = 1_000_000;
 /// One step of a lookahead may read the whole line, so a long line gets fewer.
 const STEPS_TIMES_BYTES: u64 = 4_000_000_000;
 
-/// More regexes than this on one line share the steps that so many would get.
+/// More of one file's regexes than this share the steps that so many would get.
 const FULL_SEARCHES: usize = 16;
+/// The parts of one file's regexes that are compiled for a line, and what each regex counts for by itself.
+const COMPILED_PARTS: usize = 200_000;
+const SET_UP_PARTS: usize = 50;
+
+/// What the regexes of one file may cost on one line. Each file has its own, so that none can starve another.
+pub struct Budget {
+    searches: usize,
+    parts: usize,
+}
+
+impl Budget {
+    pub fn new(searches: usize) -> Budget {
+        Budget { searches, parts: COMPILED_PARTS }
+    }
+}
 
 #[derive(Clone)]
 pub struct Regex {
@@ -17,7 +32,7 @@ pub struct Regex {
     /// Every match holds one text from each of these sets.
     needs: Vec<Vec<String>>,
     /// Its parts, with each repetition written out. Compiling takes time in step with this.
-    pub size: usize,
+    size: usize,
     compiled: OnceLock<Result<fancy_regex::Regex, String>>,
 }
 
@@ -43,11 +58,12 @@ impl Regex {
         self.needs.iter().all(|any| any.iter().any(|text| line.contains(text)))
     }
 
-    /// Where it first matches. An error if it does not compile, or takes too many steps. `searches` counts the regexes
-    /// that are tried on this line.
-    pub fn find(&self, line: &str, searches: usize) -> Result<Option<[usize; 2]>, String> {
+    /// Where it first matches. An error if it does not compile, or costs too much.
+    pub fn find(&self, line: &str, budget: &mut Budget) -> Result<Option<[usize; 2]>, String> {
+        let left = budget.parts.checked_sub(self.size.saturating_add(SET_UP_PARTS));
+        budget.parts = left.ok_or_else(|| format!("with those before it, it has over {COMPILED_PARTS} parts"))?;
         let alone = (STEPS_TIMES_BYTES / line.len().max(1) as u64).min(BACKTRACKING_STEPS as u64) as usize;
-        let steps = alone * FULL_SEARCHES / searches.max(FULL_SEARCHES);
+        let steps = alone * FULL_SEARCHES / budget.searches.max(FULL_SEARCHES);
         let found =
             if steps < BACKTRACKING_STEPS { self.compile(steps)?.find(line) } else { self.compiled()?.find(line) };
         let found = found.map_err(|_| format!("it takes over {steps} steps on this line"))?;

@@ -1,6 +1,5 @@
 //! shuck's statements to our commands. shuck says where each command and word lies; `words` reads what is in a word.
 
-use std::borrow::Cow;
 use std::rc::Rc;
 
 use shuck_ast as ast;
@@ -59,11 +58,7 @@ impl<'a> Source<'a> {
 
     fn parse(self, dialect: ShellDialect) -> ParseResult {
         let fuel = limits::PARSER_STEPS.min(100_000 + 16 * self.text.len());
-        let mut shown = with_braces_masked(self.text);
-        // shuck would put an alias's words in the place of its name, and they have no place in the text.
-        if shown.contains("expand_aliases") {
-            shown = shown.replace("expand_aliases", "expand_nothing").into();
-        }
+        let shown = masks::shown(self.text);
         Parser::with_limits_and_profile(&shown, limits::DEPTH, fuel, ShellProfile::native(dialect)).parse()
     }
 
@@ -129,11 +124,11 @@ impl<'a> Source<'a> {
         for operand in &declaration.operands {
             match operand {
                 ast::DeclOperand::Flag(word) | ast::DeclOperand::Dynamic(word) => words.push(self.word(word)?),
-                ast::DeclOperand::Name(variable) => words.push(self.scan(variable.span, Context::Loose)?),
+                ast::DeclOperand::Name(variable) => words.push(self.scan(variable.span, Context::Bracketed)?),
                 ast::DeclOperand::Assignment(assignment) => {
                     let (range, assignment) = (assignment.span, self.assignment(assignment)?);
                     if has_braces(&assignment) {
-                        words.push(self.scan(range, Context::Loose)?);
+                        words.push(self.scan(range, Context::Bracketed)?);
                     } else {
                         words.push(Word::literal(&assignment.name, assignment.span));
                         assignments.push(assignment);
@@ -196,7 +191,7 @@ impl<'a> Source<'a> {
             }
             Compound::Case(case) => {
                 let arm = |arm: &ast::CaseItem| {
-                    let patterns = arm.patterns.iter().map(|pattern| self.scan(pattern.span, Context::Loose));
+                    let patterns = arm.patterns.iter().map(|pattern| self.scan(pattern.span, Context::Bracketed));
                     Ok((patterns.collect::<Read<_>>()?, self.script(&arm.body)?))
                 };
                 let mut subject = self.word(&case.word)?;
@@ -229,18 +224,19 @@ impl<'a> Source<'a> {
     }
 
     fn assignment(self, assignment: &ast::Assignment) -> Read<Assignment> {
+        // Two elements, so that the rest stays unknown when the first is assigned.
         let opaque = |span| {
-            let word = self.scan(span, Context::Loose)?;
-            Ok(Word { parts: vec![Part::Opaque(word.parts)], span: word.span })
+            let word = self.scan(span, Context::Bracketed)?;
+            Ok([word.parts, Vec::new()].map(|inner| Word { parts: vec![Part::Opaque(inner)], span: word.span }).into())
         };
         let sequential = |element: &ast::ArrayElem| matches!(element, ast::ArrayElem::Sequential(_));
         let value = match &assignment.value {
-            _ if assignment.target.subscript.is_some() => Assigned::Array(vec![opaque(assignment.span)?]),
+            _ if assignment.target.subscript.is_some() => Assigned::Array(opaque(assignment.span)?),
             ast::AssignmentValue::Scalar(word) => Assigned::Text(self.word(word)?),
             ast::AssignmentValue::Compound(array) if array.elements.iter().all(sequential) => {
                 Assigned::Array(self.words(array.elements.iter().map(|element| &element.value().word))?)
             }
-            ast::AssignmentValue::Compound(array) => Assigned::Array(vec![opaque(array.span)?]),
+            ast::AssignmentValue::Compound(_) => Assigned::Array(opaque(assignment.span)?),
         };
         let name = assignment.target.name.to_string();
         Ok(Assignment {
@@ -302,47 +298,6 @@ fn error_in(parsed: &ParseResult) -> Option<Unreadable> {
     };
     let passed = parsed.diagnostics.iter().find_map(|diagnostic| limit(&diagnostic.message));
     passed.or_else(|| parsed.is_err().then(|| Unreadable::Syntax(parsed.strict_error().to_string())))
-}
-
-/// shuck reads on to a closing brace even past the end of a word, as in `\{} \;` or `${x:-{}; …`.
-/// Words are read from the true text, so it is shown one of the same length with the braces of words masked.
-fn with_braces_masked(text: &str) -> Cow<'_, str> {
-    if !text.contains('{') {
-        return text.into();
-    }
-    let is_syntax = |at: usize| {
-        let (before, after) = (text.split_at(at).0, text.split_at(at + 1).1);
-        let after_name = after.trim_start_matches(|c: char| c.is_ascii_alphanumeric() || c == '_');
-        before.ends_with('$')
-            || after.starts_with([' ', '\t', '\n', '('])
-            || after_name.starts_with("}>")
-            || after_name.starts_with("}<")
-    };
-    // For each open brace, whether it is masked, and whether it opens a `${`.
-    let mut open: Vec<(bool, bool)> = Vec::new();
-    // Inside `${…}` a brace opens nothing, so the one that seems to close it closes no group.
-    let mut is_spare = false;
-    let shown = |(at, c)| {
-        let masked = match c {
-            '{' => {
-                let masked = !is_syntax(at);
-                is_spare = masked && open.last().is_some_and(|brace| brace.1);
-                if !is_spare {
-                    open.push((masked, text.split_at(at).0.ends_with('$')));
-                }
-                masked
-            }
-            '}' if is_spare && text.split_at(at).0.ends_with('}') => std::mem::take(&mut is_spare),
-            '}' => {
-                let before = text.split_at(at).0;
-                let ends_group = before.trim_end_matches([' ', '\t']).ends_with([';', '\n', '&']);
-                open.pop().map_or(before.ends_with('}'), |brace| brace.0 && !ends_group)
-            }
-            _ => false,
-        };
-        if masked { '%' } else { c }
-    };
-    text.char_indices().map(shown).collect()
 }
 
 /// A command that only expands its words, and whose status is not known.

@@ -2,6 +2,7 @@
 
 mod commands;
 mod escapes;
+mod masks;
 mod parameters;
 pub mod powershell;
 mod tree;

@@ -2,7 +2,7 @@
 
 use super::commands::Read;
 use super::words::{Context, Scanner};
-use super::{Form, Index, Part};
+use super::{Form, Index, Part, Span};
 
 impl<'a> Scanner<'a> {
     pub fn parameter_name(&mut self, braced: bool) -> Option<&'a str> {
@@ -17,6 +17,7 @@ impl<'a> Scanner<'a> {
 
     /// Reads what follows `${`, and the closing brace.
     pub fn braced_parameter(&mut self, quoted: bool) -> Read<Part> {
+        let start = self.at;
         let context = if quoted { Context::DoubleQuotes } else { Context::Loose };
         // zsh's `${=name}` and `${~name}` ask for the splitting and globbing that bash does unasked.
         self.take_while(|c| c == '=' || c == '~');
@@ -26,8 +27,10 @@ impl<'a> Scanner<'a> {
             Some(((name, index), form)) => Part::Parameter { name: name.into(), index, form, quoted },
             None => Part::Opaque(self.parts(context, "}")?),
         };
+        // Even between double quotes, bash looks past a brace that stands between single ones.
+        let is_unclear = quoted && Span { start, end: self.at }.of(self.source.text).matches('\'').count() % 2 == 1;
         self.close("}")?;
-        Ok(part)
+        Ok(if is_unclear { Part::Opaque(vec![part]) } else { part })
     }
 
     /// `None` leaves an index unread that is not worked out.

@@ -15,6 +15,8 @@ const ENDS_TRIED: usize = 32;
 pub(super) enum Context {
     /// One word of a command: a blank or an operator cannot be part of it.
     Word,
+    /// As a word, but they may stand between square brackets too, as in `a[i + 1]=x`.
+    Bracketed,
     /// Unquoted text in which blanks and operators mean nothing.
     Loose,
     DoubleQuotes,
@@ -43,7 +45,13 @@ impl Source<'_> {
         let mut scanner = Scanner::over(self, span);
         let mut words = Vec::new();
         while !scanner.rest().is_empty() {
-            let parts = scanner.parts(Context::Loose, " \t\n")?;
+            let mut parts = scanner.parts(Context::Loose, " \t\n")?;
+            // No value is split here, and an empty one is still a word.
+            for part in &mut parts {
+                if let Part::Parameter { quoted, .. } | Part::Output { quoted, .. } = part {
+                    *quoted = true;
+                }
+            }
             words.extend((!parts.is_empty()).then(|| Word { parts, span: self.span(span) }));
             scanner.next();
         }
@@ -140,7 +148,8 @@ impl<'a> Scanner<'a> {
         let mut parts = Vec::new();
         let mut open_groups = 0_usize;
         loop {
-            let plain = self.take_while(|c| !is_special(c, quoted) && !stops.contains(c));
+            let is_bracket = |c| context == Context::Bracketed && matches!(c, '[' | ']');
+            let plain = self.take_while(|c| !is_special(c, quoted) && !stops.contains(c) && !is_bracket(c));
             if !plain.is_empty() {
                 push_text(&mut parts, plain, quoted);
             }
@@ -168,11 +177,15 @@ impl<'a> Scanner<'a> {
                 '<' | '>' if !quoted && self.eat("(") => {
                     parts.push(Part::Process { script: self.substitution(start)?, input: c == '<' });
                 }
-                ' ' | '\t' | '\n' | ';' | '&' | '|' if context == Context::Word && open_groups == 0 => {
+                ' ' | '\t' | '\n' | ';' | '&' | '|'
+                    if matches!(context, Context::Word | Context::Bracketed) && open_groups == 0 =>
+                {
                     return Err(Unreadable::Syntax(format!("it is unclear where the word before {c:?} ends")));
                 }
                 _ => {
-                    open_groups = (open_groups + usize::from(c == '(')).saturating_sub(usize::from(c == ')'));
+                    let (opens, closes) =
+                        (c == '(' || (c == '[' && is_bracket(c)), c == ')' || (c == ']' && is_bracket(c)));
+                    open_groups = (open_groups + usize::from(opens)).saturating_sub(usize::from(closes));
                     push_text(&mut parts, c.encode_utf8(&mut [0; 4]), quoted);
                 }
             }

@@ -1,6 +1,5 @@
 //! The shell variables that a line has set.
 
-use std::collections::BTreeSet;
 use std::rc::Rc;
 
 use rpds::{List, RedBlackTreeMap as Map, Vector};
@@ -96,22 +95,18 @@ impl Variables {
     }
 
     /// Makes unknown each variable that has another value in one of `others`, branches that may have run instead.
-    /// One that only some of the branches set keeps its value, and its name is returned.
-    pub fn blur<'o>(&mut self, others: impl IntoIterator<Item = &'o Variables>) -> BTreeSet<Rc<str>> {
-        let (chosen, mut one_sided) = (self.clone(), BTreeSet::new());
+    /// One that only some of them set keeps that value: such a branch mostly gives a default, or guards each use.
+    pub fn blur<'o>(&mut self, others: impl IntoIterator<Item = &'o Variables>) {
+        let chosen = self.clone();
         for other in others {
-            for name in chosen.changed_apart(other) {
-                if chosen.has(name) != other.has(name) {
-                    one_sided.insert(name.clone());
-                }
-                if other.has(name) && !self.has(name) {
+            for name in chosen.changed_apart(other).filter(|name| other.has(name)) {
+                if !self.has(name) {
                     self.restore(name, other);
-                } else if other.has(name) && self.get(name) != other.get(name) {
+                } else if self.get(name) != other.get(name) {
                     self.set(name, [hidden::unknown()]);
                 }
             }
         }
-        one_sided
     }
 
     /// Whether a variable that had a value in `earlier` has another now.
