@@ -8,8 +8,9 @@ use crate::{Options, lines};
 
 const COMMAND: &str = "WARDEN_PROGRAM=$(which warden) cargo bench --bench hook -- trace";
 const SAMPLES: usize = 60;
-/// Start-up code that a trace does not name.
-const START_UP: [&str; 3] = ["Scrt1.o", "crt1.o", "crtbegin*.o"];
+/// What a trace does not name: start-up code, and code for instructions that valgrind lacks.
+const UNTRACED: &str = "*crt1.o crtbegin*.o unwind-dw2-fde*.o strcmp-evex*.o do_library_init *OPENSSL_cpuid_setup \
+                        *faster_hex*avx512* *crc32fast*avx512* *adler32*avx512* *adler32*detect*";
 
 pub fn write(options: &Options) {
     let sandbox = with_policy(5, &["feature", "packed", "unpushed", "dirty"]);
@@ -38,16 +39,16 @@ pub fn write(options: &Options) {
     assert!(counts.keys().any(|pattern| pattern.contains("warden_core")), "the program has no symbols");
     let mut patterns: Vec<_> = counts.keys().cloned().collect();
     // Coarse steps keep the list much the same from one trace to the next.
-    patterns.sort_by_key(|pattern| Reverse(counts[pattern].ilog2()));
-    patterns.splice(..0, START_UP.map(String::from));
+    patterns.sort_by_key(|pattern| Reverse(counts[pattern].pow(2).ilog2()));
+    patterns.splice(..0, UNTRACED.split(' ').map(String::from));
     let list = format!("# Written, after `cargo install`, by `{COMMAND}`.\n{}\n", patterns.join("\n"));
     std::fs::write(concat!(env!("CARGO_MANIFEST_DIR"), "/hot-code.txt"), list).unwrap();
 }
 
-/// How many lines a class of call counts for. Each gets a stretch of its own.
+/// How many lines a class of call counts for. An edit runs the least code, so all of that goes first.
 fn weight(class: &str) -> usize {
     match class {
-        "edit" => SAMPLES / 2,
+        "edit" => 3 * SAMPLES / 2,
         "push" | "refusal" => SAMPLES / 8,
         _ => 1,
     }
