@@ -43,7 +43,12 @@ export class Guard {
    * @throws If the request is malformed, or its `cwd` is not a folder.
    */
   judge(request: Request): Verdict {
-    return JSON.parse(this.#native.judge(...requestFields(request)));
+    const [texts, others] = requestFields(request);
+    const [first, line = "", second, cwd = "."] = texts;
+    const isLine = others === undefined && texts.length <= 4 && first === "command" && (second ?? "cwd") === "cwd";
+    const verdict = isLine ? this.#native.judgeLine(line, cwd) : this.#native.judge(texts, others);
+    if (typeof verdict === "string") return JSON.parse(verdict);
+    return { decision: "allow", message: "", approvable: verdict, findings: [], warnings: [] };
   }
 
   /** The same as {@link judge}, on the thread pool, so that a scan of the work tree does not stall the event loop. */

@@ -4,6 +4,7 @@ export type Fields = [texts: string[], others?: string];
 /** The class in `src/lib.rs`. Results are JSON. */
 export interface NativeGuard {
   judge(...request: Fields): string;
+  judgeLine(line: string, cwd: string): boolean | string;
   judgeAsync(...request: Fields): Promise<string>;
   admit(...request: Fields): string;
   explain(...request: Fields): string;

@@ -5,7 +5,7 @@ use std::fmt::Display;
 use std::io;
 
 use napi::bindgen_prelude::AsyncTask;
-use napi::{Env, Error, Task};
+use napi::{Either, Env, Error, Task};
 use napi_derive::napi;
 use serde::Serialize;
 use serde_json::{Map, Value};
@@ -41,6 +41,16 @@ impl Guard {
     #[napi(catch_unwind)]
     pub fn judge(&self, texts: Vec<String>, others: Option<String>) -> Result<String> {
         to_json(&self.core.judge(&parse_request(texts, others)?))
+    }
+
+    /// The usual call, with the least to convert. A verdict that has nothing to say is only whether it is approvable.
+    #[napi(catch_unwind)]
+    pub fn judge_line(&self, line: String, cwd: String) -> Result<Either<bool, String>> {
+        let verdict = self.core.judge(&in_folder(Request::command(line).cwd(cwd))?);
+        if verdict.findings.is_empty() && verdict.warnings.is_empty() {
+            return Ok(Either::A(verdict.approvable));
+        }
+        to_json(&verdict).map(Either::B)
     }
 
     #[napi(catch_unwind)]

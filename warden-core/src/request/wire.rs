@@ -2,11 +2,12 @@
 
 use std::path::PathBuf;
 
+use serde::Deserialize;
 use serde_json::Value;
 
 use super::{Action, Request, RequestError};
 
-#[derive(serde::Deserialize)]
+#[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Wire {
     command: Option<String>,
@@ -39,7 +40,10 @@ impl Request {
     /// # Errors
     /// If the value is no request. The message names the field.
     pub fn from_value(fields: Value) -> Result<Request, RequestError> {
-        serde_path_to_error::deserialize(fields).map_err(|error| RequestError(error.to_string()))
+        // Keeping track of the field has a cost, so that waits for an error.
+        Request::deserialize(&fields)
+            .or_else(|_| serde_path_to_error::deserialize(fields))
+            .map_err(|error| RequestError(error.to_string()))
     }
 }
 
