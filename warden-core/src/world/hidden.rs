@@ -124,7 +124,7 @@ impl World {
         });
         let is_affordable = |(mark, lines): &(char, Vec<String>)| {
             let uses = text.matches(*mark).count();
-            lines.iter().all(|line| self.affords(2048 + text.len() + uses * line.len()))
+            lines.iter().all(|line| self.affords(256 + text.len() + uses * line.len()))
         };
         match listed.filter(is_affordable) {
             Some((mark, lines)) => lines.iter().map(|line| text.replace(mark, line)).collect(),

@@ -136,7 +136,8 @@ impl Git<'_, '_> {
             values if values == [word.text.as_str()] => vec![word],
             values => values.into_iter().map(Arg::from).collect(),
         };
-        let words: Vec<_> = self.call.words_from(self.start).iter().cloned().flat_map(spread).collect();
+        let words = self.call.words_from(self.start).iter().cloned().flat_map(spread);
+        let words: Vec<_> = words.take_while(|_| self.call.world.affords(512)).collect();
         self.call.words.splice(self.start.., words);
     }
 
