@@ -11,8 +11,8 @@ from ._types import AgentEvent, Answer, Explanation, PolicyReport, Request, StrP
 class Guard:
     """Judges tool calls.
 
-    It keeps nothing that could go stale, so it always sees the repository and the policy as they are. Threads may share it,
-    and it releases the GIL while it judges.
+    It keeps nothing that could go stale, so it always sees the repository and the policy as they are. Threads may
+    share it, and it releases the GIL while it judges.
 
     Args:
         policy: A policy that counts as the person's own does: YAML text, or a mapping with the file's keys.
