@@ -13,8 +13,7 @@ const MINUTE: Duration = Duration::from_secs(60);
 
 impl Journal {
     pub(crate) fn note_call(&self, agent: &str) -> io::Result<()> {
-        let noted = self.folder.join(SEEN).join(agent).metadata().and_then(|file| file.modified());
-        if noted.is_ok_and(|time| time.elapsed().is_ok_and(|age| age < MINUTE)) {
+        if self.noted_call(agent).is_some_and(|time| time.elapsed().is_ok_and(|age| age < MINUTE)) {
             return Ok(());
         }
         self.open(SEEN, agent)?.set_modified(SystemTime::now())
@@ -22,7 +21,11 @@ impl Journal {
 
     /// When the hook last had an event in this dialect, to within a minute, as RFC 3339.
     pub fn last_call(&self, agent: &str) -> Option<String> {
-        self.folder.join(SEEN).join(agent).metadata().and_then(|file| file.modified()).ok().map(timestamp)
+        self.noted_call(agent).map(timestamp)
+    }
+
+    fn noted_call(&self, agent: &str) -> Option<SystemTime> {
+        self.folder.join(SEEN).join(agent).metadata().and_then(|file| file.modified()).ok()
     }
 
     /// `tag` says what kind of source the run has read from.

@@ -88,7 +88,8 @@ impl Walker<'_> {
 
     /// The elements of an array. In them a `~` after `=` stays as it is.
     pub(super) fn elements_of(&mut self, words: &[Word]) -> Vec<String> {
-        self.fields(words, |_| 0).into_iter().flat_map(|field| self.matched(field)).collect()
+        let fields = self.fields(words, |_| 0);
+        self.values_of(fields)
     }
 
     fn fields(&mut self, words: &[Word], key_length: fn(&str) -> usize) -> Vec<Arg> {

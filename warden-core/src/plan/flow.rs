@@ -225,9 +225,9 @@ impl Walker<'_> {
         self.choose(ends)
     }
 
-    /// The words' values, with patterns matched against the files.
-    pub(super) fn values_of(&mut self, words: &[Word]) -> Vec<String> {
-        self.fields_of(words).into_iter().flat_map(|field| self.matched(field)).collect()
+    /// The fields' values, with patterns matched against the files.
+    pub(super) fn values_of(&self, fields: Vec<Arg>) -> Vec<String> {
+        fields.into_iter().flat_map(|field| self.matched(field)).collect()
     }
 
     pub(super) fn matched(&self, field: Arg) -> Vec<String> {

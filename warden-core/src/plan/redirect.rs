@@ -43,7 +43,8 @@ impl Walker<'_> {
                     self.act(&site, Vec::new(), |call| stdin = Some(call.input(&words)));
                 }
                 RedirectKind::Output { stdout, append } => {
-                    let names = self.values_of(std::slice::from_ref(&redirect.target));
+                    let fields = self.fields_of(std::slice::from_ref(&redirect.target));
+                    let names = self.values_of(fields);
                     files.extend(
                         names
                             .iter()

@@ -283,7 +283,7 @@ impl Checkout {
     pub fn suspects(&self, snapshots: &[&Snapshot], scope: &Pathspec, among: Among) -> BTreeSet<BString> {
         let origins = Origins::of(snapshots);
         let repo = &self.repo;
-        let base = repo.resolve("HEAD").and_then(|head| repo.commit(head)).map(|head| head.tree);
+        let base = repo.resolve("HEAD").and_then(|head| repo.root_tree(head));
         let scan = |scope: &Pathspec, among: Among| {
             let mut paths: BTreeSet<_> =
                 origins.trees.iter().flat_map(|tree| repo.differences(base, Some(*tree), scope)).collect();
