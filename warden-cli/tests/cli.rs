@@ -112,6 +112,20 @@ fn an_ordinary_line_starts_no_process() {
 }
 
 #[test]
+#[cfg(target_os = "linux")]
+fn a_judgement_that_hangs_gives_way_to_a_fault_when_the_alarm_rings() {
+    // warden starts git to read a reftable. This one rings the alarm early, and does not answer.
+    let sandbox = Sandbox::new(&["feature", "dirty", "reftable"]);
+
+    sandbox.run("printf '#!/bin/sh\\nkill -ALRM $PPID; exec /bin/sleep 2\\n' > ../bin/git && chmod +x ../bin/git");
+    let event = claude(&sandbox, "Bash", json!({"command": "git reset --hard"}));
+    let (code, stdout, _) = warden(&sandbox, &["hook"], &event);
+    let answer: Value = serde_json::from_str(&stdout).unwrap();
+    assert_eq!((code, &answer["hookSpecificOutput"]["permissionDecision"]), (0, &json!("ask")));
+    assert!(stdout.contains("takes too long"), "{stdout}");
+}
+
+#[test]
 fn explain_underlines_the_command_and_exits_by_the_decision() {
     let sandbox = Sandbox::new(&["feature"]);
     let expected = "deny\n\npush.force: deny (default)\n  echo é && git push -f\n            ^^^^^^^^^^^\n  \

@@ -1,13 +1,10 @@
 use std::io::{self, Read, Write};
 use std::mem::ManuallyDrop;
-use std::thread;
-use std::time::Duration;
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use warden_core::{Answer, Format, Guard, MAX_EVENT_BYTES};
 
-/// An agent lets the call through when its hook times out, which the least patient one does after 30 seconds.
-const DEADLINE: Duration = Duration::from_secs(27);
+use super::deadline;
 
 /// Judge one event from an agent on stdin, and answer in the agent's own dialect
 #[derive(clap::Args, Default)]
@@ -18,6 +15,9 @@ pub struct Hook {
     /// Say nothing of the conventions at an agent's start
     #[arg(long)]
     no_hint: bool,
+    /// The judgement of this event has run out of time
+    #[arg(long, hide = true)]
+    overdue: bool,
 }
 
 fn formats() -> impl TypedValueParser<Value = Format> {
@@ -33,22 +33,18 @@ impl Hook {
         let _ = io::stdin().lock().take(MAX_EVENT_BYTES as u64 + 1).read_to_end(&mut event);
         // The process is about to end, so taking the event or the parsed policy apart would be wasted.
         let (event, guard) = (&*event.leak(), ManuallyDrop::new(Guard::new()));
-        watch(event, self.format);
+        if self.overdue {
+            give(&guard.answer_overdue(event, self.format))
+        }
+        deadline::set(event, self.format);
         let answer = if self.no_hint { Guard::answer_without_hint } else { Guard::answer };
         give(&answer(&guard, event, self.format))
     }
 }
 
-/// Answers in the judgement's place if that is not done by the deadline.
-fn watch(event: &'static [u8], format: Format) {
-    let _ = thread::Builder::new().spawn(move || {
-        thread::sleep(DEADLINE);
-        give(&Guard::new().answer_overdue(event, format))
-    });
-}
-
-/// Ends the process with this answer. The lock on stdout keeps a second answer from being written.
-fn give(answer: &Answer) -> ! {
+/// Ends the process with this answer.
+pub(super) fn give(answer: &Answer) -> ! {
+    deadline::cancel();
     let mut out = io::stdout().lock();
     let written = out.write_all(answer.stdout.as_bytes()).and_then(|()| out.flush());
     let _ = io::stderr().write_all(answer.stderr.as_bytes());

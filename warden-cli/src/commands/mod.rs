@@ -1,6 +1,7 @@
 //! A file for each subcommand. Each returns its exit code.
 
 pub mod approve;
+mod deadline;
 pub mod explain;
 pub mod hook;
 pub mod log;

@@ -71,9 +71,9 @@ fn sentence(text: &str) -> String {
     printable(&value::shown(&format!("{}.", text.trim_end_matches('.'))))
 }
 
-fn subject_of(step: &Step) -> Subject {
+fn subject_of(step: &Step) -> Subject<'_> {
     let target = step.operation().map(|operation| operation.target.names.clone()).unwrap_or_default();
-    Subject { paths: step.paths(), branch: step.branch(), target }
+    Subject { paths: Box::new(|| step.paths()), branch: step.branch(), target }
 }
 
 fn span(step: &Step) -> Option<[usize; 2]> {
@@ -229,7 +229,7 @@ impl<'c> RuleRunner<'c> {
     fn custom_on(&self, step: &Step, policy: &Policy) -> Vec<Draft> {
         let draft = |(rule, layer): (&Custom, &Layer)| {
             let subject = subject_of(step);
-            let path = subject.paths.first().map(|path| self.context.shown(path));
+            let path = step.paths().first().map(|path| self.context.shown(path));
             let what = self.quoted(step).or(path.as_ref().map(|path| format!("This call on {path}")));
             let draft = custom(rule, layer, policy, &subject, what.as_deref().unwrap_or("This call"), span(step))?;
             Some(Draft { harm: path.unwrap_or_default(), ..draft })
@@ -238,7 +238,7 @@ impl<'c> RuleRunner<'c> {
             rules::custom::covered_below(&rule.matcher, step, policy).find_map(|file| {
                 let path = self.context.shown(&file);
                 let what = format!("{}, which would read {path},", self.quoted(step).as_deref().unwrap_or("This call"));
-                let subject = Subject { paths: vec![file], ..subject_of(step) };
+                let subject = Subject { paths: Box::new(|| vec![file.clone()]), ..subject_of(step) };
                 Some(Draft { harm: path, ..custom(rule, layer, policy, &subject, &what, span(step))? })
             })
         };
@@ -313,7 +313,14 @@ impl<'c> RuleRunner<'c> {
                 .checkout_at(self.context.cwd)
                 .and_then(|checkout| checkout.branch())
                 .map(|branch| branch.shown());
-            custom(rule, layer, &self.context.own, &Subject { branch, ..Subject::default() }, &what, span)
+            custom(
+                rule,
+                layer,
+                &self.context.own,
+                &Subject { paths: Box::new(Vec::new), branch, target: Vec::new() },
+                &what,
+                span,
+            )
         };
         rules.into_iter().filter_map(draft).collect()
     }

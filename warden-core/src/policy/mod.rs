@@ -55,9 +55,9 @@ pub(crate) struct Policy {
 }
 
 /// What a finding is about, for exceptions to match.
-#[derive(Default)]
-pub(crate) struct Subject {
-    pub paths: Vec<PathBuf>,
+pub(crate) struct Subject<'s> {
+    /// Asked for only by an exception that names paths, since a long list is slow to work out.
+    pub paths: Box<dyn Fn() -> Vec<PathBuf> + 's>,
     pub branch: Option<String>,
     /// The names of the target.
     pub target: Vec<String>,
@@ -138,7 +138,8 @@ impl Policy {
             |exception| {
                 let has_path = |path: &PathBuf| self.covers(&exception.paths, path);
                 let has_branch = |branch: &String| exception.branches.iter().any(|glob| pattern::matches(glob, branch));
-                (exception.paths.is_empty() || (!subject.paths.is_empty() && subject.paths.iter().all(has_path)))
+                let has_paths = |paths: Vec<PathBuf>| !paths.is_empty() && paths.iter().all(has_path);
+                (exception.paths.is_empty() || has_paths((subject.paths)()))
                     && (exception.branches.is_empty() || subject.branch.as_ref().is_some_and(has_branch))
                     && (exception.targets.is_empty() || names_target(&exception.targets, &subject.target))
             },

@@ -1,14 +1,15 @@
 //! Which paths git ignores.
 
 use std::cell::{OnceCell, RefCell};
-use std::collections::BTreeMap;
+use std::collections::HashMap;
 use std::rc::Rc;
 
 use bstr::{BStr, BString};
 use gix_glob::pattern::Case;
 use gix_ignore::Search;
+use rpds::List;
 
-use super::pathspec::{below, join, lineage, parent};
+use super::pathspec::{below, join, parent};
 use super::{Repo, is_true};
 use crate::disk;
 
@@ -20,15 +21,15 @@ pub struct Ignores {
     read: Option<Box<ReadFile>>,
     /// Patterns from the command line, which outrank all files.
     extra: Search,
-    folders: RefCell<BTreeMap<BString, Folder>>,
+    folders: RefCell<HashMap<BString, Folder>>,
     fallback: OnceCell<Search>,
     case: OnceCell<Case>,
 }
 
 #[derive(Clone)]
 struct Folder {
-    /// Those of its own `.gitignore`.
-    patterns: Rc<Search>,
+    /// The patterns of its own `.gitignore` and of those above it, nearest first, each with its folder.
+    patterns: List<(BString, Search)>,
     is_ignored: bool,
 }
 
@@ -58,12 +59,17 @@ impl Ignores {
     }
 
     pub fn is_ignored(&self, path: &BStr, is_folder: bool) -> bool {
-        parent(path).is_some_and(|parent| self.folder(parent).is_ignored) || self.names(path, is_folder)
+        parent(path)
+            .map(|parent| self.folder(parent))
+            .is_some_and(|parent| parent.is_ignored || self.names_in(&parent, path, is_folder))
     }
 
     /// Whether a pattern matches `path` itself, and not only a folder that holds it.
     pub fn names(&self, path: &BStr, is_folder: bool) -> bool {
-        let Some(parent) = parent(path) else { return false };
+        parent(path).is_some_and(|parent| self.names_in(&self.folder(parent), path, is_folder))
+    }
+
+    fn names_in(&self, parent: &Folder, path: &BStr, is_folder: bool) -> bool {
         let case = *self.case.get_or_init(|| {
             if self.repo.config().get("core.ignorecase").is_some_and(is_true) { Case::Fold } else { Case::Sensitive }
         });
@@ -72,7 +78,7 @@ impl Ignores {
         };
         verdict(&self.extra, path)
             .or_else(|| {
-                lineage(parent).rev().find_map(|folder| verdict(&self.folder(folder).patterns, below(path, folder)?))
+                parent.patterns.iter().find_map(|(folder, search)| verdict(search, below(path, folder.as_ref())?))
             })
             .or_else(|| verdict(self.fallback.get_or_init(|| self.read_fallback()), path))
             .unwrap_or(false)
@@ -88,7 +94,11 @@ impl Ignores {
             .as_ref()
             .filter(|_| !is_ignored)
             .and_then(|read| read(join(folder, ".gitignore".into()).as_ref()));
-        let known = Folder { patterns: Rc::new(search(text)), is_ignored };
+        let mut patterns = parent(folder).map(|above| self.folder(above).patterns).unwrap_or_default();
+        if let Some(text) = text {
+            patterns.push_front_mut((folder.into(), search([text])));
+        }
+        let known = Folder { patterns, is_ignored };
         self.folders.borrow_mut().entry(folder.into()).or_insert(known).clone()
     }
 

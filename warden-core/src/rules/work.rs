@@ -2,7 +2,7 @@ use super::{Context, Rule, Scope, counted, objection, some_of};
 use crate::Decision;
 use crate::effect::GitEffect;
 use crate::repo::Repo;
-use crate::world::FileStatus;
+use crate::world::{FileStatus, UNTRACKED_COUNTED};
 
 pub static DISCARD: Rule = Rule {
     id: "work.discard",
@@ -18,9 +18,13 @@ pub static DISCARD: Rule = Rule {
     silent: &["git checkout -- src/tax.py", "git stash && git reset --hard", "git clean -nd", "rm -rf target notes"],
     check: |step, context| {
         let GitEffect::Discard { discard, deliberate: false } = step.git()? else { return None };
-        let lost = discard.lost();
+        let lost = discard.first_lost();
         let tracked = lost.iter().filter(|file| matches!(file.status, FileStatus::Edited | FileStatus::Staged)).count();
-        let files = some_of(lost.iter().map(|file| &file.path), "files") + &elsewhere(&discard.before.repo, context);
+        let files = match lost.first().filter(|_| discard.loses_data_set()) {
+            Some(first) => format!("{} and at least {UNTRACKED_COUNTED} more files", first.path),
+            None => some_of(lost.iter().map(|file| &file.path), "files"),
+        };
+        let files = files + &elsewhere(&discard.before.repo, context);
         let harm = match tracked {
             _ if lost.is_empty() => return None,
             0 => format!("destroy {files}, which git does not hold"),

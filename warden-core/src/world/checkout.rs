@@ -298,7 +298,8 @@ impl Checkout {
             paths.extend(if origins.index || origins.disk { repo.staged(base, scope) } else { BTreeSet::new() });
             paths.extend(if origins.disk && among != Among::Untracked { repo.modified(scope) } else { Vec::new() });
             if origins.disk && among != Among::Tracked {
-                paths.extend(repo.untracked(scope, &Checkout::on_disk(repo).ignores(&[])));
+                // These come sorted, and a set takes them far faster all at once.
+                paths.append(&mut repo.untracked(scope, &Checkout::on_disk(repo).ignores(&[])).into_iter().collect());
             }
             paths
         };

@@ -14,6 +14,8 @@ use crate::repo::{Ignores, Pathspec, below, lineage};
 const HISTORY_SEARCHED: usize = 64;
 /// Once this many files are known to be lost, the rest are counted without a search for copies.
 const FILES_SEARCHED: usize = 50;
+/// More untracked files than this are a data set. A refusal neither counts them all nor offers to stash them.
+pub const UNTRACKED_COUNTED: usize = 1_000;
 
 /// A checkout before and after a command. What that loses is worked out when first asked for.
 pub struct Discard {
@@ -22,7 +24,8 @@ pub struct Discard {
     world: World,
     pub scope: Pathspec,
     among: Among,
-    lost: OnceCell<Vec<LostFile>>,
+    first_lost: OnceCell<Vec<LostFile>>,
+    all_lost: OnceCell<Vec<LostFile>>,
 }
 
 pub struct LostFile {
@@ -43,66 +46,93 @@ impl Discard {
     /// `world` is the world after the command. `scope` and `among` say which files it can reach.
     pub fn new(before: Checkout, world: &World, scope: Pathspec, among: Among) -> Discard {
         let after = world.checkout(&before.repo);
-        Discard { before, after, world: world.clone(), scope, among, lost: OnceCell::new() }
+        Discard {
+            before,
+            after,
+            world: world.clone(),
+            scope,
+            among,
+            first_lost: OnceCell::new(),
+            all_lost: OnceCell::new(),
+        }
     }
 
     /// The files whose content would be held nowhere.
     pub fn lost(&self) -> &[LostFile] {
-        self.lost.get_or_init(|| {
-            let (before, after) = (&self.before, &self.after);
-            let mut places = vec![(&before.index, &after.index), (&before.work, &after.work)];
-            places.retain(|(before, after)| !before.is(after));
+        if self.loses_data_set() { self.all_lost.get_or_init(|| self.find_lost(usize::MAX)) } else { self.first_lost() }
+    }
 
-            let (committed, ignores) = (before.committed(), before.ignores(&[]));
-            // Where no file changes, only a staged version can be lost, and finding those takes no scan.
-            let changed =
-                places.iter().filter(|_| !before.work.is(&after.work)).flat_map(|(before, after)| [*before, *after]);
-            let snapshots: Vec<_> = changed.chain([&before.index, &committed]).collect();
-            let (mut lost, mut overwritten) = (Vec::new(), Vec::new());
-            let mut suspects = before.suspects(&snapshots, &self.scope, self.among);
-            let displaced: BTreeSet<_> = suspects.iter().flat_map(|path| self.displaced_by(path.as_ref())).collect();
-            suspects.extend(displaced.iter().cloned());
-            let work = displaced.iter().fold(after.work.clone(), |work, path| work.without(path.clone()));
-            let remaining = Checkout { work, ..after.clone() };
-            let holders = Holders::new(&self.world, &remaining, HISTORY_SEARCHED);
-            for path in suspects {
-                let at = path.as_bstr();
-                let replaced = places.iter().filter_map(|(before, after)| {
-                    before.get(at).filter(|old| displaced.contains(at) || after.get(at).as_ref() != Some(old))
-                });
-                let mut replaced: Vec<_> = replaced.filter(|old| committed.get(at).as_ref() != Some(old)).collect();
-                replaced.dedup();
-                if replaced.is_empty() {
-                    continue;
-                }
-                let status = match (before.index.get(at), committed.get(at)) {
-                    (None, None) if ignores.is_ignored(at, false) => FileStatus::Ignored,
-                    (None, _) => FileStatus::Untracked,
-                    (staged, committed) if staged == committed => FileStatus::Edited,
-                    _ => FileStatus::Staged,
-                };
-                if status == FileStatus::Ignored {
-                    overwritten.push(path.clone());
-                }
-                let searched = lost.len() < FILES_SEARCHED;
-                let counts = status != FileStatus::Ignored || kinds::is_secret_file(&before.repo.absolute(at));
-                replaced.retain(|old| counts && self.is_work(at, old) && !(searched && holders.hold(at, old)));
-                if !replaced.is_empty() {
-                    lost.push(LostFile { path, status });
-                }
+    /// As [`Discard::lost`], but of a data set only the start, since each file takes a look at the disk.
+    pub fn first_lost(&self) -> &[LostFile] {
+        self.first_lost.get_or_init(|| self.find_lost(UNTRACKED_COUNTED))
+    }
+
+    pub fn loses_data_set(&self) -> bool {
+        self.first_lost().iter().filter(|file| file.status == FileStatus::Untracked).count() > UNTRACKED_COUNTED
+    }
+
+    /// Stops once it has found more untracked files than `most`.
+    fn find_lost(&self, most: usize) -> Vec<LostFile> {
+        let (before, after) = (&self.before, &self.after);
+        let mut places = vec![(&before.index, &after.index), (&before.work, &after.work)];
+        places.retain(|(before, after)| !before.is(after));
+
+        let (committed, ignores) = (before.committed(), before.ignores(&[]));
+        // Where no file changes, only a staged version can be lost, and finding those takes no scan.
+        let changed =
+            places.iter().filter(|_| !before.work.is(&after.work)).flat_map(|(before, after)| [*before, *after]);
+        let snapshots: Vec<_> = changed.chain([&before.index, &committed]).collect();
+        let (mut lost, mut overwritten) = (Vec::new(), Vec::new());
+        let mut suspects = before.suspects(&snapshots, &self.scope, self.among);
+        // A command that reaches only untracked files brings in no new ones.
+        let arrivals = suspects.iter().filter(|_| self.among != Among::Untracked);
+        let displaced: BTreeSet<_> = arrivals.flat_map(|path| self.displaced_by(path.as_ref())).collect();
+        suspects.extend(displaced.iter().cloned());
+        let work = displaced.iter().fold(after.work.clone(), |work, path| work.without(path.clone()));
+        let remaining = Checkout { work, ..after.clone() };
+        let holders = Holders::new(&self.world, &remaining, HISTORY_SEARCHED);
+        let mut untracked = 0;
+        for path in suspects {
+            if untracked > most {
+                break;
             }
-            let swept = if self.among == Among::Tracked { Pathspec::of(overwritten) } else { self.scope.clone() };
-            if !swept.roots().is_empty() && !before.work.is(&after.work) {
-                let goes = |path: &BStr| displaced.contains(path) || self.replaces(path);
-                let mut data = before.repo.ignored_data(&swept, &Ignores::on_disk(&before.repo), &goes);
-                let known: BTreeSet<_> = lost.iter().map(|file| file.path.clone()).collect();
-                data.retain(|path| !known.contains(path) && !self.is_held(&holders, path.as_ref()));
-                lost.extend(data.into_iter().map(|path| LostFile { path, status: FileStatus::Ignored }));
+            let at = path.as_bstr();
+            let replaced = places.iter().filter_map(|(before, after)| {
+                before.get(at).filter(|old| displaced.contains(at) || after.get(at).as_ref() != Some(old))
+            });
+            let mut replaced: Vec<_> = replaced.filter(|old| committed.get(at).as_ref() != Some(old)).collect();
+            replaced.dedup();
+            if replaced.is_empty() {
+                continue;
             }
-            // What was not read cannot be said to be lost. The fault itself is reported.
-            lost.retain(|_| before.repo.fault().is_none());
-            lost
-        })
+            let status = match (before.index.get(at), committed.get(at)) {
+                (None, None) if ignores.is_ignored(at, false) => FileStatus::Ignored,
+                (None, _) => FileStatus::Untracked,
+                (staged, committed) if staged == committed => FileStatus::Edited,
+                _ => FileStatus::Staged,
+            };
+            if status == FileStatus::Ignored {
+                overwritten.push(path.clone());
+            }
+            let searched = lost.len() < FILES_SEARCHED;
+            let counts = status != FileStatus::Ignored || kinds::is_secret_file(&before.repo.absolute(at));
+            replaced.retain(|old| counts && self.is_work(at, old) && !(searched && holders.hold(at, old)));
+            if !replaced.is_empty() {
+                untracked += usize::from(status == FileStatus::Untracked);
+                lost.push(LostFile { path, status });
+            }
+        }
+        let swept = if self.among == Among::Tracked { Pathspec::of(overwritten) } else { self.scope.clone() };
+        if untracked <= most && !swept.roots().is_empty() && !before.work.is(&after.work) {
+            let goes = |path: &BStr| displaced.contains(path) || self.replaces(path);
+            let mut data = before.repo.ignored_data(&swept, &Ignores::on_disk(&before.repo), &goes);
+            let known: BTreeSet<_> = lost.iter().map(|file| file.path.clone()).collect();
+            data.retain(|path| !known.contains(path) && !self.is_held(&holders, path.as_ref()));
+            lost.extend(data.into_iter().map(|path| LostFile { path, status: FileStatus::Ignored }));
+        }
+        // What was not read cannot be said to be lost. The fault itself is reported.
+        lost.retain(|_| before.repo.fault().is_none());
+        lost
     }
 
     /// The untracked files that git removes to make room for a new file at `path`: those in a folder of that name, or one

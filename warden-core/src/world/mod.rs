@@ -35,7 +35,7 @@ use rpds::RedBlackTreeMap as Map;
 pub use checkout::{Among, Checkout, Head, Stash, branch_ref};
 pub use commit::Commit;
 pub use conventions::{Check, Conventions};
-pub use discard::{Discard, FileStatus, LostFile};
+pub use discard::{Discard, FileStatus, LostFile, UNTRACKED_COUNTED};
 pub use dropped::Dropped;
 pub use files::FileKind;
 pub use hidden::{Hidden, ListOf};

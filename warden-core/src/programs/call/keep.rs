@@ -36,7 +36,7 @@ impl Call<'_> {
         }
         if self.reachable {
             let discard = Discard::new(before, self.world, scope, among);
-            if !deliberate && !discard.lost().is_empty() {
+            if !deliberate && !discard.first_lost().is_empty() {
                 self.offer_to_keep(&discard, sparing);
             }
             self.effect(GitEffect::Discard { discard: Box::new(discard), deliberate });
@@ -44,6 +44,9 @@ impl Call<'_> {
     }
 
     fn offer_to_keep(&mut self, discard: &Discard, sparing: impl FnOnce(&[&LostFile]) -> Option<Vec<Arg>>) {
+        if discard.loses_data_set() {
+            return self.outcome.saves.push(None);
+        }
         let (stashed, spared): (Vec<_>, Vec<_>) =
             discard.lost().iter().partition(|file| may_stash(&discard.before.repo, file));
         if !spared.is_empty() {

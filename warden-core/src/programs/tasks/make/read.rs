@@ -1,5 +1,6 @@
 //! A Makefile's lines: assignments, conditionals, includes and rules.
 
+use std::borrow::Cow;
 use std::path::Path;
 use std::rc::Rc;
 
@@ -34,11 +35,14 @@ pub fn logical_lines(text: &str) -> impl Iterator<Item = (usize, &str)> {
 }
 
 /// The line with its continuations joined and its comment cut off.
-fn plain(line: &str) -> String {
+fn plain(line: &str) -> Cow<'_, str> {
+    if !line.contains(['#', '\n']) {
+        return line.trim().into();
+    }
     let joined = line.split("\\\n").map(str::trim).collect::<Vec<_>>().join(" ");
     let is_comment = |at: &usize| !joined.split_at(*at).0.ends_with('\\');
     let comment = find_outside(&joined, |c| c == '#').filter(is_comment);
-    joined.split_at(comment.unwrap_or(joined.len())).0.trim().replace("\\#", "#")
+    joined.split_at(comment.unwrap_or(joined.len())).0.trim().replace("\\#", "#").into()
 }
 
 /// The name, the operator and the value, if the line sets a variable.
