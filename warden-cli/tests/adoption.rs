@@ -49,6 +49,26 @@ fn observe_loosens_only_what_its_layer_may() {
 }
 
 #[test]
+fn status_names_a_policy_that_only_observes_and_settings_that_do_nothing() {
+    let agent = Agent::new(&["feature"], "mkdir .warden && echo 'presets: [solo]' > .warden/policy.yml");
+    agent.set_policy("mode: observe");
+    assert!(agent.attempt("warden status").1.contains("only observes, so calls are logged and not stopped"));
+    agent.set_policy("");
+    assert!(agent.attempt("warden status").1.contains("ignored: work.discard: allow in .warden/policy.yml"));
+    assert!(agent.attempt("warden init --claude --preset solo 2>&1").1.contains("add --global"));
+}
+
+#[test]
+fn a_call_that_is_declined_and_then_accepted_is_one_entry() {
+    let agent = Agent::new(&["feature"], "echo more >> README.md && git stash -q");
+    let mut declined = agent.event("git stash drop");
+    declined["tool_use_id"] = "declined".into();
+    assert!(agent.send(&declined).contains("work.drop"));
+    agent.call("git stash drop");
+    assert_eq!(agent.timeline().len(), 1);
+}
+
+#[test]
 fn warn_tells_the_person_and_decides_nothing() {
     let agent = Agent::new(&["feature"], "");
     agent.set_policy("rules: {push.force: warn}");

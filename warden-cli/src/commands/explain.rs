@@ -10,6 +10,9 @@ pub struct Explain {
     /// The line, in quotes. It is judged, never run
     #[arg(value_name = "'LINE'")]
     line: String,
+    /// The rest of a line that lacks its quotes
+    #[arg(hide = true)]
+    unquoted: Vec<String>,
     /// Read LINE as a request in JSON, such as {"read": ".env"}
     #[arg(long, conflicts_with_all = ["cwd", "helper"])]
     request: bool,
@@ -22,6 +25,9 @@ pub struct Explain {
 
 impl Explain {
     pub fn run(self, out: &mut impl Write) -> io::Result<u8> {
+        if !self.unquoted.is_empty() {
+            return Err(io::Error::other("put the whole line in quotes: warden explain 'git status'"));
+        }
         let request = if self.request {
             Request::from_json(&self.line).map_err(io::Error::other)?
         } else {

@@ -1,11 +1,11 @@
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::io::{self, Write};
 use std::time::SystemTime;
 
 use warden_core::Guard;
 use warden_core::journal::{EVENTS, Record};
 
-use super::{one_line, write_json};
+use super::{one_line, shortened, write_json};
 
 const EXAMPLES_PER_RULE: usize = 3;
 /// The kinds of record that a summary counts, each with its words.
@@ -17,7 +17,7 @@ const COUNTED: &[(&str, &str)] = &[
     ("would-ask", "would have been asked about"),
     ("warn", "warned about"),
     ("fault", "not judged"),
-    ("loss", "lost work"),
+    ("loss", "with a loss of work"),
     ("undo", "undone"),
 ];
 
@@ -58,7 +58,7 @@ impl Log {
             record.rules.iter().any(|rule| rule == wanted || rule.split('.').next() == Some(wanted))
         };
         let mut records = Guard::new().journal()?.records();
-        let is_empty = records.is_empty();
+        let why_none = self.why_none(&records);
         records.retain(|record| {
             self.rule.as_ref().is_none_or(|rule| has_rule(record, rule))
                 && self.agent.as_ref().is_none_or(|agent| record.agent == *agent)
@@ -67,8 +67,7 @@ impl Log {
                 && (!self.here || here.starts_with(&record.repository))
         });
         if records.is_empty() && !self.json {
-            let why = if is_empty { "Nothing is logged yet." } else { "No record matches." };
-            return writeln!(out, "{why}").map(|()| 0);
+            return writeln!(out, "{}", one_line(&why_none)).map(|()| 0);
         }
         if self.summary {
             return self.sum_up(out, &records).map(|()| 0);
@@ -77,21 +76,32 @@ impl Log {
             if self.json {
                 writeln!(out, "{}", serde_json::to_string(record)?)?;
             } else {
-                let Record { time, id, event, agent, repository, outcome, .. } = record;
-                let event = if outcome.is_empty() { event.clone() } else { format!("{event}, then {outcome}") };
-                let (helper, rules) = (if record.helper { " (subagent)" } else { "" }, record.rules.join(","));
-                writeln!(
-                    out,
-                    "{}\n  {:.200}",
-                    one_line(&format!("{time:.19}Z {id:.8} {event} {rules} {agent}{helper} {}", repository.display())),
-                    one_line(&record.line)
-                )?;
-                if record.rules.is_empty() && !record.reason.is_empty() {
-                    writeln!(out, "  {:.200}", one_line(&record.reason))?;
-                }
+                describe(out, record)?;
             }
         }
         Ok(0)
+    }
+
+    /// What to say if no record matches. It lists the names in the log, in case the given one has a typo.
+    fn why_none(&self, records: &[Record]) -> String {
+        let listed = |what: &str, names: BTreeSet<&str>| {
+            format!("No record matches. The {what} in the log are: {}.", Vec::from_iter(names).join(", "))
+        };
+        let rules: BTreeSet<_> = records.iter().flat_map(|record| &record.rules).map(String::as_str).collect();
+        let agents: BTreeSet<_> =
+            records.iter().map(|record| record.agent.as_str()).filter(|agent| !agent.is_empty()).collect();
+        let lacks = |names: &BTreeSet<&str>, given: &Option<String>| {
+            !names.is_empty() && given.as_deref().is_some_and(|given| !names.contains(given))
+        };
+        if records.is_empty() {
+            "Nothing is logged yet.".into()
+        } else if lacks(&agents, &self.agent) {
+            listed("agents", agents)
+        } else if lacks(&rules, &self.rule) {
+            listed("rules", rules)
+        } else {
+            "No record matches.".into()
+        }
     }
 
     fn sum_up(&self, out: &mut impl Write, records: &[Record]) -> io::Result<()> {
@@ -114,10 +124,24 @@ impl Log {
             writeln!(out, "\n{}: {}", one_line(rule), tally(records.iter().copied()).unwrap_or_default())?;
             let mut lines: Vec<_> = records.iter().rev().map(|record| &record.line).collect();
             lines.dedup();
-            lines.iter().take(EXAMPLES_PER_RULE).try_for_each(|line| writeln!(out, "  {:.100}", one_line(line)))?;
+            lines.retain(|line| !line.is_empty());
+            lines.iter().take(EXAMPLES_PER_RULE).try_for_each(|line| writeln!(out, "  {}", shortened(line, 100)))?;
         }
         Ok(())
     }
+}
+
+fn describe(out: &mut impl Write, record: &Record) -> io::Result<()> {
+    let Record { time, id, event, agent, repository, outcome, .. } = record;
+    let event = if outcome.is_empty() { event.clone() } else { format!("{event}, then {outcome}") };
+    let (caller, rules) = (if record.helper { "(subagent)" } else { "" }, record.rules.join(","));
+    let heading =
+        [&format!("{time:.19}Z"), &format!("{id:.8}"), &event, &rules, agent, caller, &repository.to_string_lossy()];
+    let heading: Vec<&str> = heading.into_iter().filter(|part| !part.is_empty()).collect();
+    writeln!(out, "{}", one_line(&heading.join(" ")))?;
+    let reason = if record.rules.is_empty() || record.line.is_empty() { &record.reason } else { "" };
+    let mut details = [&record.line, reason].into_iter().filter(|text| !text.is_empty());
+    details.try_for_each(|text| writeln!(out, "  {}", shortened(text, 200)))
 }
 
 /// Such as `3 denied, 2 asked about (1 then ran)`. `None` if there is nothing to count.

@@ -23,7 +23,7 @@ struct Place {
     #[arg(long, short = 'C', value_name = "FOLDER", default_value = ".")]
     cwd: PathBuf,
     /// Judge as a helper's (a subagent's) call
-    #[arg(long)]
+    #[arg(long, visible_alias = "subagent")]
     helper: bool,
 }
 
@@ -45,4 +45,10 @@ fn write_json(out: &mut impl Write, value: &impl serde::Serialize) -> io::Result
 /// A user's text on one line of a terminal, with nothing in it that could drive the terminal.
 fn one_line(text: &str) -> String {
     text.replace('\n', "⏎").replace(char::is_control, " ")
+}
+
+/// As [`one_line`], with a mark where it is cut.
+fn shortened(text: &str, characters: usize) -> String {
+    let start: String = text.chars().take(characters).collect();
+    one_line(&if start.len() < text.len() { start + "…" } else { start })
 }

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use serde::Serialize;
 use warden_core::{Decision, Environment, Guard, Transcript, Verdict};
 
-use super::{Place, one_line, require_folder, write_json};
+use super::{Place, one_line, require_folder, shortened, write_json};
 
 const EXAMPLES_PER_RULE: usize = 3;
 const EXAMPLE_CHARS: usize = 100;
@@ -14,7 +14,7 @@ const EXAMPLE_CHARS: usize = 100;
 /// Judge past calls, and sum up what would have been stopped. Nothing is run
 #[derive(clap::Args)]
 pub struct Replay {
-    /// Lines of the form {"command": "…"}, or a transcript of Claude Code or Codex, or - for stdin. These are judged here. With no file, all your own
+    /// Lines of the form {"command": "…"}, or a transcript of Claude Code or Codex, a folder of those, or - for stdin. These are judged here. With no file, all your own
     /// transcripts are judged, each call in the folder where it ran
     files: Vec<PathBuf>,
     /// Try this preset, on top of the policy in force
@@ -72,7 +72,11 @@ impl Replay {
         let is_tried = self.policy.is_some() || !self.preset.is_empty();
         let guard = if is_tried { Guard::new().with_policy(&policy).map_err(io::Error::other)? } else { Guard::new() };
         let mut summary = Summary::default();
-        for file in &self.files {
+        let files = self
+            .files
+            .iter()
+            .flat_map(|path| if path.is_dir() { Transcript::files_in(path) } else { vec![path.clone()] });
+        for file in &files.collect::<Vec<_>>() {
             self.judge(&guard, file, &mut summary).map_err(|error| named(file, error))?;
         }
         if self.files.is_empty() {
@@ -171,7 +175,7 @@ impl Replay {
                 } else {
                     stop.folder.display().to_string()
                 };
-                let shown: String = guard.mask(offending, &stop.folder).text.chars().take(EXAMPLE_CHARS).collect();
+                let shown = shortened(&guard.mask(offending, &stop.folder).text, EXAMPLE_CHARS);
                 writeln!(out, "  {}", one_line(&format!("{place}: {shown}")))?;
             }
         }
@@ -204,6 +208,7 @@ fn write_own_totals(out: &mut impl Write, summary: &Summary) -> io::Result<()> {
     }
     write_totals(out, summary)?;
     match summary.commands.checked_div(summary.stops.len()) {
+        Some(1) => writeln!(out, "warden would have interrupted most calls."),
         Some(calls) => writeln!(out, "warden would have interrupted one call in {calls}."),
         None => writeln!(out, "warden would never have interrupted."),
     }

@@ -16,7 +16,17 @@ pub struct Rules {
 
 impl Rules {
     pub fn run(self, out: &mut impl Write) -> io::Result<u8> {
-        let unknown = |id| io::Error::other(format!("there is no rule `{id}`; `warden rules` lists them"));
+        let unknown = |id: &str| {
+            let family = id.split('.').next();
+            let kin: Vec<_> =
+                RULES.iter().map(|rule| rule.id).filter(|known| known.split('.').next() == family).collect();
+            let help = if kin.is_empty() {
+                "`warden rules` lists them".into()
+            } else {
+                format!("use one of {}", kin.join(", "))
+            };
+            io::Error::other(format!("there is no rule `{id}`; {help}"))
+        };
         let chosen = self
             .id
             .as_ref()

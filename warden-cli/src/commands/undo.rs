@@ -6,7 +6,7 @@ use std::io::{self, Write};
 use warden_core::Guard;
 use warden_core::journal::{self, Journal, TimelineEntry, Undone};
 
-use super::{one_line, write_json};
+use super::{one_line, shortened, write_json};
 
 const ITEMS_LISTED: usize = 5;
 const NAMES_SHOWN: usize = 50;
@@ -81,6 +81,9 @@ impl Undo {
             if self.manner.json {
                 return write_json(out, &timeline).map(|()| 0);
             }
+            if timeline.is_empty() {
+                writeln!(out, "No call has removed or overwritten anything{}.", if self.all { "" } else { " here" })?;
+            }
             for entry in &timeline {
                 describe(out, entry, self.all)?;
             }
@@ -122,7 +125,7 @@ impl Manner {
         if self.json {
             return write_json(out, undone).map(|()| code);
         }
-        writeln!(out, "{}  {:.100}", undone.id, one_line(&undone.line))?;
+        writeln!(out, "{}  {}", undone.id, shortened(&undone.line, 100))?;
         let [restored, removed] =
             if self.dry_run { ["Would restore", "Would remove"] } else { ["Restored", "Removed"] };
         for (verb, names) in [(restored, &undone.restored), (removed, &undone.removed)] {
@@ -147,7 +150,7 @@ fn describe(out: &mut impl Write, entry: &TimelineEntry, with_place: bool) -> io
     let mark = if entry.lost { '!' } else { ' ' };
     let after = if entry.event == "between" { "after: " } else { "" };
     let undone = if entry.undone { "  (undone)" } else { "" };
-    writeln!(out, "{}  {:.19}Z {mark} {after}{:.100}{undone}", entry.id, entry.time, one_line(&entry.line))?;
+    writeln!(out, "{}  {:.19}Z {mark} {after}{}{undone}", entry.id, entry.time, shortened(&entry.line, 100))?;
     if with_place {
         writeln!(out, "    in {}", one_line(&entry.repository.to_string_lossy()))?;
     }

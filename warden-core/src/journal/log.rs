@@ -7,7 +7,7 @@ use std::time::SystemTime;
 
 use serde::{Deserialize, Serialize};
 
-use super::store::timeline::Entry;
+use super::store::timeline::{Cause, Entry};
 use super::{Journal, VERSION, timestamp};
 use crate::panics;
 use crate::secrets::Secrets;
@@ -84,7 +84,7 @@ impl Record {
             event: event.into(),
             id: entry.id.clone(),
             repository: checkout.to_string_lossy().as_ref().into(),
-            line: entry.line.clone(),
+            line: if entry.cause == Cause::Unknown { format!("after: {}", entry.line) } else { entry.line.clone() },
             reason: names.join(", "),
             ..Record::default()
         }

@@ -59,6 +59,11 @@ impl Journal {
         Ok(Journal { folder, environment: environment.clone() })
     }
 
+    /// Where all of it is stored.
+    pub fn folder(&self) -> &std::path::Path {
+        &self.folder
+    }
+
     /// A folder of the journal, made if it is missing.
     fn made(&self, name: &str) -> io::Result<PathBuf> {
         let folder = self.folder.join(name);

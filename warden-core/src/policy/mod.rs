@@ -27,6 +27,8 @@ pub(crate) use memory::Memory;
 pub(crate) use organisation::VERSION;
 #[cfg(feature = "wiring")]
 pub(crate) use presets::PRESETS;
+#[cfg(feature = "wiring")]
+pub(crate) use presets::SOLO;
 pub(crate) use regex::Budget as RegexBudget;
 pub use report::{PolicyReport, Sourced};
 pub(crate) use schema::schema;

@@ -1,6 +1,6 @@
 //! The tool calls in a JSON Lines file: bare commands, or an agent's transcript.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use serde_json::Value;
 
@@ -21,7 +21,12 @@ impl Transcript {
         let folders = AGENTS
             .iter()
             .filter_map(|agent| Some(agent.folders.of_user(environment)?.join(agent.transcript.as_ref()?.folder)));
-        let found = folders.flat_map(|folder| walkdir::WalkDir::new(folder).sort_by_file_name()).flatten();
+        folders.flat_map(|folder| Transcript::files_in(&folder)).collect()
+    }
+
+    /// The transcripts at any depth in `folder`.
+    pub fn files_in(folder: &Path) -> Vec<PathBuf> {
+        let found = walkdir::WalkDir::new(folder).sort_by_file_name().into_iter().flatten();
         let files = found.filter(|found| found.file_type().is_file()).map(walkdir::DirEntry::into_path);
         files.filter(|file| file.extension().is_some_and(|extension| extension == "jsonl")).collect()
     }

@@ -59,7 +59,7 @@ pub static COMMIT: Rule = Rule {
             step,
             context,
             Job::Commit,
-            "commit past warden's verb",
+            "commit with git, where the policy asks for `warden commit`",
             "Stage the files, then run `warden commit --staged -m <message>`.",
         )
     },
@@ -76,7 +76,13 @@ pub static PUSH: Rule = Rule {
     fires: &["git push", "git push -u origin HEAD", "git push --force-with-lease"],
     silent: &["git push origin v1.0.0", "git push origin spike", "warden push"],
     check: |step, context| {
-        raw(step, context, Job::Push, "push past warden's verb", "Run `warden push` on a branch of your own.")
+        raw(
+            step,
+            context,
+            Job::Push,
+            "push with git, where the policy asks for `warden push`",
+            "Run `warden push` on a branch of your own.",
+        )
     },
     ..Rule::USUAL
 };
@@ -90,7 +96,9 @@ pub static SYNC: Rule = Rule {
     explanation: "An interactive rebase passes, and so do `--continue`, `--abort` and `--skip`.",
     fires: &["git pull", "git pull --rebase origin main", "git rebase origin/main"],
     silent: &["git fetch", "git rebase --continue", "git rebase -i HEAD~2", "warden sync"],
-    check: |step, context| raw(step, context, Job::Sync, "sync past warden's verb", "Run `warden sync`."),
+    check: |step, context| {
+        raw(step, context, Job::Sync, "sync with git, where the policy asks for `warden sync`", "Run `warden sync`.")
+    },
     ..Rule::USUAL
 };
 
@@ -109,7 +117,7 @@ pub static FORGE: Rule = Rule {
             step,
             context,
             Job::Forge,
-            "go past warden's verbs",
+            "use gh, where the policy asks for warden's own commands",
             "Use `warden ticket new`, `warden ticket comment`, `warden ticket label` or `warden rerun`.",
         )
     },

@@ -1,8 +1,8 @@
 use super::{Context, Rule, Scope, counted, objection, some_of};
-use crate::Decision;
 use crate::effect::GitEffect;
 use crate::repo::Repo;
 use crate::world::{FileStatus, UNTRACKED_COUNTED};
+use crate::{Decision, kinds};
 
 pub static DISCARD: Rule = Rule {
     id: "work.discard",
@@ -33,6 +33,11 @@ pub static DISCARD: Rule = Rule {
         };
         if step.guessed {
             objection(format!("{harm}, at the worst value of a word that is not known"), "Write out what is meant.")
+        } else if lost.iter().any(|file| {
+            file.status == FileStatus::Ignored
+                || kinds::is_secret_file(&discard.before.repo.absolute(file.path.as_ref()))
+        }) {
+            objection(harm, "Copy what is worth keeping first, or ask your user.")
         } else {
             objection(harm, "Commit or copy what is worth keeping first, or ask your user.")
         }

@@ -23,6 +23,9 @@ impl Starter {
         if !known.contains(&preset.as_str()) {
             return Err(io::Error::other(format!("unknown preset `{preset}`: use {}", known.join(", "))));
         }
+        if preset == policy::SOLO.name && options.scope == WiringScope::Project {
+            return Err(io::Error::other("only your own policy can have the `solo` preset: add --global"));
+        }
         let guard = wiring.guard.clone().with_policy(&format!("presets: [{preset}]")).map_err(io::Error::other)?;
         let path = match options.scope {
             WiringScope::Project => wiring.project.join(kinds::OWN_POLICY),

@@ -35,6 +35,7 @@ impl Wiring {
     fn check_agent(&self, agent: &'static Agent) -> Vec<Check> {
         let mut checks: Vec<_> = [WiringScope::Project, WiringScope::Global, WiringScope::Managed]
             .into_iter()
+            .filter(|scope| *scope != WiringScope::Project || !self.is_in_home())
             .filter_map(|scope| self.check_wiring(agent, scope))
             .collect();
         checks.extend(self.check_plugin(agent));
@@ -186,10 +187,20 @@ impl Wiring {
         let report = self.guard.policy(&self.project);
         let files: Vec<_> = report.layers.iter().map(|layer| layer.name.as_str()).collect();
         if report.mistakes.is_empty() {
-            return vec![Check::holds(
-                "Policy",
-                if files.is_empty() { "the defaults".into() } else { files.join(", ") },
-            )];
+            let in_force =
+                Check::holds("Policy", if files.is_empty() { "the defaults".into() } else { files.join(", ") });
+            let observed = report.rules.iter().find(|rule| rule.value.starts_with("observe")).map(|rule| {
+                let detail = format!("{} only observes, so calls are logged and not stopped", rule.source);
+                Check::warning("Policy", detail, "when you trust it, take out `mode: observe`")
+            });
+            let idle = [
+                (&report.ignored, "ignored"),
+                (&report.waiting, "not in force until it is on origin's default branch"),
+            ];
+            let idle = idle.into_iter().filter_map(|(settings, why)| {
+                Some(Check::warning("Policy", format!("{why}: {}", settings.first()?), "see all with: warden policy"))
+            });
+            return [in_force].into_iter().chain(observed).chain(idle).collect();
         }
         report
             .mistakes

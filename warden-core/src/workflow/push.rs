@@ -2,6 +2,7 @@ use serde::Serialize;
 
 use super::{OUTPUT_LINES, Result, Workflow, last_lines};
 use crate::panics;
+use crate::world::{Checkout, Commit};
 
 /// What `push` did.
 #[derive(Debug, Clone, Serialize)]
@@ -43,10 +44,13 @@ impl Workflow {
                 output.stdout.lines().find_map(|line| line.strip_prefix(flag)?.strip_prefix("\trefs/heads/"))
             };
             let explanation = match status("!").filter(|line| line.contains("[rejected]")) {
-                Some(line) if line.contains("non-fast-forward") && !with_lease => format!(
-                    "{remote}/{branch} has commits that this branch lacks. Bring them in with `warden sync --base {branch}`. \
-                 If you rewrote them yourself, use `warden push --force-with-lease`."
-                ),
+                Some(line)
+                    if line.contains("non-fast-forward") && !with_lease && self.has_rewritten(&remote, &branch) =>
+                {
+                    format!(
+                        "This branch has rewritten commits that {remote}/{branch} still has. Replace them with `warden push --force-with-lease`."
+                    )
+                }
                 Some(_) => format!(
                     "{remote}/{branch} has commits that this branch has never had. Bring them in with `warden sync --base {branch}`."
                 ),
@@ -61,5 +65,16 @@ impl Workflow {
                 remote,
             })
         })
+    }
+
+    /// Whether the branch once had the remote's tip, as it has after a rebase or an amend.
+    fn has_rewritten(&self, remote: &str, branch: &str) -> bool {
+        let once_had_it = |checkout: &Checkout| {
+            let log = checkout.repo.reflog(&format!("refs/heads/{branch}"));
+            let earlier: Vec<_> = log.into_iter().map(|entry| Commit::Real(entry.id)).collect();
+            let tip = checkout.reference(&format!("refs/remotes/{remote}/{branch}").into());
+            tip.is_some_and(|tip| tip.is_reached_by(&earlier, &checkout.repo))
+        };
+        self.look(|checkout, _| once_had_it(checkout)).unwrap_or(false)
     }
 }

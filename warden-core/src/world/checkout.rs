@@ -8,7 +8,7 @@ use rpds::{List, RedBlackTreeMap as Map};
 
 use super::snapshot::{Origins, moved};
 use super::{Commit, Content, Snapshot};
-use crate::repo::{Ignores, Pathspec, Repo, Target};
+use crate::repo::{Ignores, Pathspec, Repo, Target, below};
 use crate::value::Value;
 
 #[derive(Clone, PartialEq)]
@@ -279,6 +279,20 @@ impl Checkout {
     pub fn copy_file(&mut self, from: BString, to: BString) {
         self.work = self.work.copying(from.clone(), to.clone());
         self.copies.push_front_mut((from, to));
+    }
+
+    /// Where the line has moved things from that are now at or below `paths`.
+    pub fn moved_from(&self, paths: &[BString]) -> Vec<BString> {
+        let mut sources = Vec::new();
+        for (from, to) in &self.copies {
+            let source = |path: &BString| match below(to.as_ref(), path.as_ref()) {
+                Some(_) => Some(from.clone()),
+                None => moved(path.as_ref(), to.as_ref(), from.as_ref()),
+            };
+            let found: BTreeSet<_> = paths.iter().chain(&sources).filter_map(source).collect();
+            sources.extend(found.into_iter().filter(|path| self.work.is_removed(path.as_ref())));
+        }
+        sources
     }
 
     /// The ignore rules of the files as they are now, with `extra` patterns above them.

@@ -219,7 +219,7 @@ impl Discard {
                     None => !crate::disk::read(&repo.absolute(path)).is_ok_and(|text| text.contains_str("\n>>>>>>> ")),
                 }
             }
-            Content::Object(_) => true,
+            Content::Object(_) | Content::Merged => true,
         }
     }
 }

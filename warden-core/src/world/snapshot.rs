@@ -21,6 +21,8 @@ pub enum Content {
     Untracked(BString),
     /// Text that the line itself writes.
     Written(Rc<Value>),
+    /// What git makes of a stash and a staged version of the same file.
+    Merged,
     /// In the index: a file added with `git add -N`, with no content yet.
     Intent,
     /// In the index: a file whose sides are not merged yet.
@@ -160,6 +162,12 @@ impl Snapshot {
             Source::Changed { base, .. } => base.is_derived(),
             _ => !self.is_on_disk(),
         }
+    }
+
+    /// Whether a command has removed the file or folder at `path`, and no git command has run since.
+    pub(super) fn is_removed(&self, path: &BStr) -> bool {
+        let Source::Changed { changes, .. } = &self.0.source else { return false };
+        matches!(repo::lineage(path).rev().find_map(|at| changes.get(at)), Some(Change::Gone))
     }
 
     pub fn has(&self, path: &BStr) -> bool {

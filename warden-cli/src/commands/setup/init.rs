@@ -2,6 +2,7 @@
 
 use std::io::{self, Write};
 
+use warden_core::Guard;
 use warden_core::wiring::{AGENTS, Agent, Change, Options, Outcome, Wiring, WiringScope};
 
 use super::agents::Named;
@@ -73,17 +74,27 @@ impl Choices {
         let agents = if self.managed { with_managed_settings() } else { AGENTS.to_vec() };
         let mut changes = wiring.uninstall(&self.options(agents, wiring)?)?;
         changes.retain(|change| change.outcome != Outcome::Unchanged);
-        if changes.is_empty() && self.managed {
-            writeln!(out, "No hook of warden's is in the managed settings.")?;
-        } else if changes.is_empty() {
-            let (here, there) = if self.global { ("your own", "without") } else { ("this project's", "with") };
+        let failed = self.carry_out(&changes, wiring, out)?;
+        let (here, there) = if self.global { ("your own", "without") } else { ("this project's", "with") };
+        if changes.is_empty() {
             writeln!(
                 out,
-                "No hook or plugin of warden's is in {here} settings. For the others, run this {there} --global. \
-                 To remove what --mcp, --auto or --preset wrote, give that option too."
+                "No hook or plugin of warden's is in {} settings.",
+                if self.managed { "the managed" } else { here }
             )?;
         }
-        Ok(u8::from(!self.carry_out(&changes, wiring, out)?.is_empty()))
+        if !self.managed {
+            writeln!(
+                out,
+                "For the other settings, run this {there} --global. To remove what --mcp, --auto or --preset wrote, give that option too."
+            )?;
+        }
+        if let Ok(journal) = Guard::new().journal()
+            && journal.folder().exists()
+        {
+            writeln!(out, "The log and the safety copies stay in {}.", one_line(&wiring.shown(journal.folder())))?;
+        }
+        Ok(u8::from(!failed.is_empty()))
     }
 
     fn options(&self, unless_named: impl IntoIterator<Item = &'static Agent>, wiring: &Wiring) -> io::Result<Options> {

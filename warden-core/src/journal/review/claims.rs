@@ -10,15 +10,17 @@ use crate::journal::store::timeline::{Cause, Change, Entry, Fate};
 
 impl Journal {
     /// Takes out what other calls have done. The changes were made between the checkpoint and `ended`, or with no such
-    /// time, after the call. `recent` are the entries written since the checkpoint.
+    /// time, after the call. `recent` are the entries written since the checkpoint. A call that `may_be_declined` has
+    /// no better claim to what it names than a later one.
     pub(super) fn drop_claimed(
         &self,
         changes: &mut Vec<Change>,
         checkpoint: &Checkpoint,
         ended: Option<Nanos>,
         recent: &[Entry],
+        may_be_declined: bool,
     ) {
-        let is_own = |change: &Change| change.is_named && ended.is_some();
+        let is_own = |change: &Change| change.is_named && ended.is_some() && !may_be_declined;
         if changes.iter().all(is_own) {
             return;
         }

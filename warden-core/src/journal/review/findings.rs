@@ -66,8 +66,9 @@ impl Journal {
         let mut known: BTreeSet<_> = earlier.iter().map(Change::subject).collect();
         of_call.retain(|change| known.insert(change.subject()));
         afterwards.retain(|change| known.insert(change.subject()));
-        self.drop_claimed(&mut of_call, checkpoint, Some(end.time), &recent);
-        self.drop_claimed(&mut afterwards, checkpoint, None, &recent);
+        let may_be_declined = checkpoint.was_asked && !end.is_sure;
+        self.drop_claimed(&mut of_call, checkpoint, Some(end.time), &recent, may_be_declined);
+        self.drop_claimed(&mut afterwards, checkpoint, None, &recent, may_be_declined);
 
         let entry = |cause, changes| Entry {
             version: VERSION,
@@ -90,7 +91,7 @@ impl Journal {
         }
         // After a refusal, the person's own edits must not be taken for the call's.
         let shows_it_ran = |change: &Change| change.is_loss || (change.is_named && change.fate < Fate::Moved);
-        let has_run = end.is_sure || !checkpoint.was_asked || of_call.iter().any(shows_it_ran);
+        let has_run = !may_be_declined || of_call.iter().any(shows_it_ran);
         if has_run && of_call.iter().any(is_notable) {
             findings.report = report::of(checkpoint, &of_call, is_sure);
             findings.entries.push(entry(Cause::Call, [earlier, of_call].concat()));

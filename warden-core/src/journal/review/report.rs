@@ -45,7 +45,8 @@ pub fn of(checkpoint: &Checkpoint, changes: &[Change], is_sure: bool) -> Option<
         return None;
     }
     let who = format!("`{}`{}", shortened(&checkpoint.line), if is_sure { "" } else { ", or something since," });
-    let what = printable(&format!("{who} {}. git does not hold what was lost.", deeds.join(", and ")));
+    let caution = if is_sure { "" } else { " If your user did that, leave it so." };
+    let what = printable(&format!("{who} {}. git does not hold what was lost.{caution}", deeds.join(", and ")));
     let message = format!("! warden: {what}\n→ warden undo {}", checkpoint.id);
     Some(Report { id: checkpoint.id.clone(), message, lost })
 }

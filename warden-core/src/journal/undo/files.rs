@@ -50,7 +50,8 @@ impl Restorer<'_> {
         }
         let (mut displaced, mut pending) = (Vec::new(), vec![(BString::from(&*change.item.path), now)]);
         while let Some((at, inode)) = pending.pop() {
-            let mut item = named(Item::new(at.clone(), State::Absent), Fate::Overwritten);
+            let fate = if change.item.state == State::Absent { Fate::Removed } else { Fate::Overwritten };
+            let mut item = named(Item::new(at.clone(), State::Absent), fate);
             if inode.is_folder() && is_other_form {
                 for child in fs::read_dir(item.path())? {
                     let child = child?;

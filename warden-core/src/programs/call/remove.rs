@@ -137,9 +137,13 @@ impl Call<'_> {
             if relatives.iter().any(|relative| relative.is_empty()) {
                 self.world.store(&Checkout { work: Snapshot::empty(), ..before.clone() });
             }
+            let former = Pathspec::of(before.moved_from(&relatives));
             let scope = Pathspec::of(relatives);
-            // Untracking a file first does not make its edits scratch.
-            let is_tracked = || before.tracks(&scope) || before.repo.tracked(&scope).next().is_some();
+            // Untracking or moving a file first does not make its edits scratch.
+            let is_tracked = || {
+                before.tracks(&scope)
+                    || [&scope, &former].iter().any(|paths| before.repo.tracked(paths).next().is_some())
+            };
             let deliberate = deliberate.unwrap_or_else(|| !is_tracked());
             self.discard(before, scope, Among::All, deliberate);
         }

@@ -1,6 +1,7 @@
 //! `git stash`, and `git reflog` where it cuts the list of stashes.
 
 use std::cell::LazyCell;
+use std::collections::BTreeSet;
 use std::rc::Rc;
 
 use bstr::{BStr, BString, ByteSlice};
@@ -10,7 +11,7 @@ use crate::effect::{Exposure, FileEffect, GitEffect};
 use crate::programs::options::Options;
 use crate::repo::{Ignores, Pathspec, lineage};
 use crate::value::Value;
-use crate::world::{Among, Checkout, Commit, Head, Hidden, Snapshot, Stash, branch_ref};
+use crate::world::{Among, Checkout, Commit, Content, Head, Hidden, Snapshot, Stash, branch_ref};
 
 pub static COMMANDS: &[GitCommand] = &[
     GitCommand {
@@ -280,6 +281,9 @@ fn apply(git: &mut Git, checkout: &mut Checkout, stash: &Commit, with_index: boo
         let has_staged = || !checkout.differences(&checkout.committed(), &checkout.index, &everything).is_empty();
         !is_refused && ((with_index && has_staged()) || changed().iter().any(has_diverged))
     });
+    let is_staged = |path: &BString| !checkout.same(&checkout.index, &checkout.committed(), path.as_ref());
+    let merged: BTreeSet<_> =
+        git.call.world.if_checking(|| changed().into_iter().filter(has_diverged).filter(is_staged).collect());
     let changed_in = |tree: &Snapshot| {
         let (base, tree) = (base.clone(), tree.clone());
         move |path: &BStr| base.get(path) != tree.get(path)
@@ -287,6 +291,9 @@ fn apply(git: &mut Git, checkout: &mut Checkout, stash: &Commit, with_index: boo
     if !is_refused {
         let (old, new) = (base.clone(), files.clone());
         checkout.work = checkout.work.taking(&files, changed_in(&files));
+        if !merged.is_empty() {
+            checkout.work = checkout.work.taking(&files.as_only(Content::Merged), move |path| merged.contains(path));
+        }
         checkout.index = match with_index {
             true => checkout.index.taking(&index, changed_in(&index)),
             false => checkout.index.taking(&files, move |path| !old.has(path) && new.has(path)),
