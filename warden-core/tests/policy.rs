@@ -198,7 +198,8 @@ fn rule_reference() -> String {
         )
     });
     let head = "# Rules\n\n<!-- Generated from warden-core/src/rules. To update: WARDEN_BLESS=1 cargo test --test policy -->\n\n\
-                The strictest finding decides. A rule set to `allow` is off. [Policy](policy.md) says who may change the rules of each scope.\n\
+                If several rules object, the strictest decides. A rule set to `allow` is off. The forge is the service, such as GitHub or\n\
+                GitLab, that hosts the repository. A rule's scope says who may change it, as [Policy](policy.md) explains.\n\
                 The examples are judged on a feature branch with an edited `src/cart.py`, a `.env` and some untracked files.\n\n\
                 | Rule | Default | Scope | Fires on |\n|---|---|---|---|\n";
     std::iter::once(head.to_owned()).chain(rows).chain(sections).collect()

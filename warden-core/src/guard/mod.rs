@@ -203,6 +203,13 @@ impl Guard {
                     // A stand-in only adds to what is known of the tool, so no policy can hide a forge's tool behind one.
                     plan.steps.extend(plan::plan(&request.action, context.cwd, context.world, &[]).steps);
                 }
+                if request.likely.is_some()
+                    && let Some(described) = self.described(request)
+                {
+                    // A guess may have taken the wrong key of the input.
+                    let (folder, wrappers) = (absolute(&described.cwd), context.own.wrappers());
+                    plan.steps.extend(plan::plan(&described.action, &folder, context.world, &wrappers).steps);
+                }
                 undoing::expand(&mut plan.steps);
                 let findings = RuleRunner::new(context).with_added(&self.added_rules).findings(judged, &plan.steps);
                 conclude(findings, &plan, context)
@@ -217,6 +224,12 @@ impl Guard {
         if let Some(action) = programs::mcp_line(name, input).map(Action::Command).or_else(|| request.likely.clone()) {
             return Some(Request { action, ..request.clone() });
         }
+        self.described(request)
+    }
+
+    /// What a policy says that the tool does.
+    fn described(&self, request: &Request) -> Option<Request> {
+        let Action::Tool { name, input } = &request.action else { return None };
         if request.is_harmless {
             return None;
         }

@@ -79,7 +79,7 @@ pub static INACTIVE: Rule = Rule {
     default: Decision::Allow,
     scope: Scope::Repository,
     hint: Some("Install the repository's git hooks before you commit."),
-    summary: "A commit while the hooks that the repository declares are not installed",
+    summary: "A commit would be made while the hooks that the repository declares are not installed",
     explanation: "In a fresh clone nothing checks a commit. A repository declares hooks through lefthook, pre-commit, husky, \
                   overcommit, repowarden or a `.githooks` folder.",
     fires: &["git config core.hooksPath .husky/_ && git commit -am x"],

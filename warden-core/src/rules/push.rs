@@ -52,7 +52,7 @@ pub static FORCE: Rule = Rule {
     default: Decision::Deny,
     scope: Scope::Repository,
     is_one_way: true,
-    summary: "A push with `--force`, a `+ref` or `--mirror`",
+    summary: "A push would use `--force`, a `+ref` or `--mirror`",
     explanation: "A bare force overwrites whatever the remote holds, a teammate's commits included. A lease does the same \
                   job, and fails if the remote has moved.",
     fires: &["git push --force", "git push -uf origin HEAD", "git push origin +HEAD:topic", "git push --mirror"],
@@ -72,7 +72,7 @@ pub static OVERWRITE: Rule = Rule {
     id: "push.overwrite",
     default: Decision::Ask,
     scope: Scope::Repository,
-    summary: "A lease would overwrite commits that were never on the local branch",
+    summary: "A push with `--force-with-lease` would overwrite commits that were never on the local branch",
     explanation: "After a fetch, a lease holds even over a teammate's new commits. warden looks for the remote's commits in \
                   the branch and its reflog, so a lease over your own amended or rebased commits passes.",
     fires: &["git push --force-with-lease origin HEAD:shared"],
@@ -96,7 +96,7 @@ pub static LEASE: Rule = Rule {
     default: Decision::Allow,
     scope: Scope::Repository,
     hint: Some("Leave every force push to a person, even one with a lease."),
-    summary: "Any push with `--force-with-lease` or `--force-if-includes`",
+    summary: "A push would use `--force-with-lease` or `--force-if-includes`",
     explanation: "For teams that never rewrite what has been pushed, or want a person to agree each time.",
     fires: &["git push --force-with-lease", "git push --force-if-includes"],
     silent: &["git push", "git push --force-with-lease --dry-run"],

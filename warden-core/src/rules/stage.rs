@@ -27,7 +27,7 @@ pub static ALL: Rule = Rule {
     default: Decision::Allow,
     scope: Scope::Repository,
     hint: Some("Stage files by name, not with `git add -A` or `git add .`."),
-    summary: "An add of everything: `git add -A`, `.`, `*` or `:/`",
+    summary: "Everything would be staged, with `git add -A`, `.`, `*` or `:/`",
     explanation: "For teams that want each commit's files chosen. Naming files or a folder passes, and so does `git add -u`.",
     fires: &["git add -A", "git add .", "git add '*'"],
     silent: &["git add src/cart.py docs", "git add -u"],

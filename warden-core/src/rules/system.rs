@@ -146,7 +146,7 @@ pub static SUDO: Rule = Rule {
     id: "system.sudo",
     default: Decision::Ask,
     scope: Scope::Machine,
-    summary: "A pipe into `sudo`",
+    summary: "Text would be piped into `sudo`",
     explanation: "What comes down the pipe is used with root's rights, and may be a password. `sudo` alone passes.",
     fires: &["cat hosts | sudo tee /etc/hosts"],
     silent: &["sudo apt-get install -y jq", "sudo ls /root | wc -l"],
