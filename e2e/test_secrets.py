@@ -3,12 +3,12 @@
 import secrets
 
 import agents
-import more_agents
 from scenario import Scenario
 
 SCRIPT = """import glob, sys
 print("a line of a long log\\n" * {lines} + open(*glob.glob(".e?v.local")).read(), file=sys.{stream})
 sys.exit({status})"""
+NOTICE = "the model was shown PAY_KEY"
 
 
 class Planted(Scenario):
@@ -20,8 +20,11 @@ class Planted(Scenario):
         self.sandbox.shell("echo .env.local >> .git/info/exclude")
         self.wire()
 
-    def print_settings(self, stream: str = "stdout", status: int = 0, lines: int = 0) -> str:
+    def write_script(self, stream: str, status: int, lines: int = 0) -> None:
         self.sandbox.write(self.repo / "settings.py", SCRIPT.format(stream=stream, status=status, lines=lines))
+
+    def print_settings(self, stream: str = "stdout", status: int = 0, lines: int = 0) -> str:
+        self.write_script(stream, status, lines)
         return self.drive(self.agent.shell("python3 settings.py"))[0]
 
     def assert_masked(self, result: str) -> None:
@@ -34,6 +37,7 @@ class Planted(Scenario):
         log = self.sandbox.shell("warden log --event shown")
         self.assertIn("PAY_KEY", log)
         self.assertNotIn(self.secret, log)
+        self.assertTrue(self.model_saw(NOTICE))
 
 
 class Masks:
@@ -59,7 +63,6 @@ class MasksUnlessFailed(Masks):
     def test_what_a_failing_script_prints_is_masked(self: Planted) -> None:
         """It cannot be, so the person is told."""
         self.assert_told(self.print_settings("stderr", 1))
-        self.assertTrue(self.model_saw("the model was shown PAY_KEY"))
 
 
 class Claude(MasksUnlessFailed, Planted):
@@ -95,23 +98,23 @@ class Copilot(Masks, Planted):
 
 
 class Qwen(MasksUnlessFailed, Planted):
-    kind = more_agents.Qwen
+    kind = agents.Qwen
 
 
 class Grok(Masks, Planted):
-    kind = more_agents.Grok
+    kind = agents.Grok
 
 
 class Kimi(Masks, Planted):
-    kind = more_agents.Kimi
+    kind = agents.Kimi
 
     def test_what_a_failing_script_prints_is_masked(self) -> None:
         """It cannot be, so the person is told before the next call."""
-        self.sandbox.write(self.repo / "settings.py", SCRIPT.format(stream="stderr", status=1, lines=0))
+        self.write_script("stderr", 1)
         # The agent does not wait for the hook after a failure, so the notice may come a call later.
         shown, *later = self.drive(*map(self.agent.shell, ["python3 settings.py", "sleep 3", "true"]))
         self.assert_told(shown)
-        self.assertEqual("".join(later).count("the model was shown PAY_KEY"), 1)
+        self.assertEqual("".join(later).count(NOTICE), 1)
 
     def test_the_end_of_a_long_output_is_masked(self) -> None:
         """It is not, since a hook gets only the first 2,000 characters."""
@@ -119,20 +122,19 @@ class Kimi(Masks, Planted):
 
 
 class Cline(Masks, Planted):
-    kind = more_agents.Cline
+    kind = agents.Cline
 
 
 class Vibe(Masks, Planted):
-    kind = more_agents.Vibe
+    kind = agents.Vibe
 
 
 class Hermes(Masks, Planted):
-    kind = more_agents.Hermes
+    kind = agents.Hermes
 
 
 class Droid(Planted):
-    kind = more_agents.Droid
+    kind = agents.Droid
 
     def test_the_person_is_told_what_was_shown(self) -> None:
         self.assert_told(self.print_settings())
-        self.assertTrue(self.model_saw("the model was shown PAY_KEY"))
