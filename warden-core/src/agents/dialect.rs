@@ -14,13 +14,13 @@ pub struct Dialect {
     pub call: fn(&Event) -> Result<Action, RequestError>,
     /// Where the agent is working.
     pub folder: fn(&Event) -> Option<&str>,
-    /// The keys that may hold the id of the conversation, which its helpers share.
+    /// The keys that may hold the id of the conversation, which its subagents share.
     pub run_keys: &'static [&'static str],
     /// The key of the id that the events before and after a call share. With none, the call itself tells.
     pub call_key: &'static str,
     /// JSON pointers to the flags by which a call says that it is not waited for.
     pub background_flags: &'static [&'static str],
-    /// The key that marks a helper's event.
+    /// The key that marks a subagent's event.
     pub helper_key: &'static str,
     /// The key that marks the event of a run which was started as a named agent.
     pub named_agent_key: &'static str,

@@ -1,4 +1,4 @@
-//! What warden knows about each agent. An agent is one file with one [`Agent`] record, and a line in [`AGENTS`].
+//! What warden knows about each agent. Each has one [`Agent`] record in `records/`.
 
 // Only `warden init` and `warden status` read much of a record.
 #![cfg_attr(not(feature = "wiring"), allow(dead_code))]
@@ -24,23 +24,7 @@ mod editors;
 mod plugin_protocol;
 
 // The agents.
-mod claude;
-mod claude_plugin;
-mod claude_settings;
-mod cline;
-mod codex;
-mod copilot;
-mod cursor;
-mod droid;
-mod gemini;
-mod grok;
-mod hermes;
-mod kimi;
-mod opencode;
-mod pi;
-mod qwen;
-mod vibe;
-mod vscode;
+mod records;
 
 use std::ffi::OsStr;
 
@@ -50,32 +34,13 @@ pub use agent::Agent;
 pub use dialect::Answer;
 use event::Event;
 pub use format::Format;
+pub use records::AGENTS;
 
 use crate::action::RequestError;
 
-/// Every agent that warden can be wired into.
-#[rustfmt::skip]
-pub static AGENTS: &[&Agent] = &[
-    &claude::AGENT,
-    &opencode::AGENT,
-    &pi::AGENT,
-    &codex::AGENT,
-    &gemini::AGENT,
-    &copilot::AGENT,
-    &cursor::AGENT,
-    &grok::AGENT,
-    &vscode::AGENT,
-    &qwen::AGENT,
-    &droid::AGENT,
-    &kimi::AGENT,
-    &cline::AGENT,
-    &vibe::AGENT,
-    &hermes::AGENT,
-];
-
 /// The agent that sent `event` to a hook that was wired for `format`.
 pub fn sender(format: Format, event: &Event) -> &'static Agent {
-    let owner = AGENTS.iter().copied().find(|agent| agent.format == format).unwrap_or(&claude::AGENT);
+    let owner = AGENTS.iter().copied().find(|agent| agent.format == format).unwrap_or(&records::claude::AGENT);
     // Some agents run another's hooks too, and any may be wired by the bare hook. Then the event itself must tell.
     let may_send = |agent: &&Agent| format == Format::default() || agent.also_runs.contains(&format);
     let mut others = AGENTS.iter().copied().filter(|agent| agent.format != format).filter(may_send);

@@ -47,7 +47,7 @@ pub enum ToolKind {
     Fetch,
     /// It does about what this line would.
     StandsFor(&'static str),
-    /// It changes no file: it lists, plans, talks, or starts a helper whose own calls are guarded.
+    /// It changes no file: it lists, plans, talks, or starts a subagent whose own calls are guarded.
     Harmless,
     /// It may change files in ways that its input does not show, so it gets a checkpoint.
     Unseen,
@@ -104,6 +104,19 @@ impl Arguments {
         replace_all: &[],
         patch: &[],
         url: &[],
+    };
+
+    /// The keys that most agents' tools have.
+    pub const USUAL: Arguments = Arguments {
+        line: &["command"],
+        path: &["path"],
+        paths: &["path"],
+        content: &["content"],
+        old_text: &["old_string"],
+        new_text: &["new_string"],
+        replace_all: &["replace_all"],
+        url: &["url"],
+        ..Arguments::NONE
     };
 }
 

@@ -1,20 +1,23 @@
 //! Claude Code. Copilot CLI is taken for it too when it runs Claude's hooks, whose answers it understands.
 
+mod plugin;
+mod strict_settings;
+
 use serde_json::Value;
 
-use super::agent::{Agent, FolderVariable, Folders, Mcp, Method, RecordedCall, Transcripts};
-use super::dialect::{Dialect, Moment};
-use super::event::Event;
-use super::format::Format;
-use super::hooks::{HookEvent, Hooks};
-use super::managed::Managed;
-use super::masking::Masking;
-use super::settings::{self, Holds, Parts, Place, SettingsFile, Switch};
-use super::site::WiringScope;
-use super::start::{Start, Unloaded};
-use super::tools::{Arguments, Tool, ToolKind, Tools, common};
-use super::{claude_hooks, claude_plugin, claude_settings};
 use crate::action::Action;
+use crate::agents::agent::{Agent, FolderVariable, Folders, Mcp, Method, RecordedCall, Transcripts};
+use crate::agents::claude_hooks;
+use crate::agents::dialect::{Dialect, Moment};
+use crate::agents::event::Event;
+use crate::agents::format::Format;
+use crate::agents::hooks::{HookEvent, Hooks};
+use crate::agents::managed::Managed;
+use crate::agents::masking::Masking;
+use crate::agents::settings::{self, Holds, Parts, Place, SettingsFile, Switch};
+use crate::agents::site::WiringScope;
+use crate::agents::start::{Start, Unloaded};
+use crate::agents::tools::{Arguments, Tool, ToolKind, Tools, common};
 
 impl Format {
     /// Claude Code, which is the default.
@@ -77,15 +80,9 @@ pub static AGENT: Agent = Agent {
             },
         ],
         arguments: Arguments {
-            line: &["command"],
             path: &["file_path", "notebook_path"],
-            paths: &["path"],
-            content: &["content"],
-            old_text: &["old_string"],
             new_text: &["new_string", "new_source"],
-            replace_all: &["replace_all"],
-            url: &["url"],
-            ..Arguments::NONE
+            ..Arguments::USUAL
         },
         ..Tools::NONE
     },
@@ -102,19 +99,15 @@ pub static AGENT: Agent = Agent {
     settings: &[
         SettingsFile { place: Place::Anywhere, name: "managed-settings.json", holds: Holds::HooksAnd(managed_only) },
         SettingsFile { place: Place::Project, name: "settings.local.json", holds: Holds::Hooks },
-        SettingsFile {
-            place: Place::User,
-            name: claude_plugin::INSTALLED,
-            holds: Holds::Only(claude_plugin::installations),
-        },
-        SettingsFile { place: Place::User, name: claude_plugin::SOURCES, holds: Holds::Only(claude_plugin::source) },
+        SettingsFile { place: Place::User, name: plugin::INSTALLED, holds: Holds::Only(plugin::installations) },
+        SettingsFile { place: Place::User, name: plugin::SOURCES, holds: Holds::Only(plugin::source) },
     ],
     switches: &[
         Switch::Flag { key: "disableAllHooks", off: true },
         Switch::Variable { key: "env.CLAUDE_CODE_SIMPLE" },
         Switch::Variable { key: "env.CLAUDE_CODE_SAFE_MODE" },
     ],
-    rejects: claude_settings::misfit,
+    rejects: strict_settings::misfit,
     managed: Managed {
         folders: ["/etc/claude-code", "/Library/Application Support/ClaudeCode", r"C:\Program Files\ClaudeCode"],
         wired_file: "managed-settings.d/warden.json",
@@ -123,7 +116,7 @@ pub static AGENT: Agent = Agent {
         outranks_switches: true,
         ..Managed::NONE
     },
-    marketplace: Some(claude_plugin::MARKETPLACE),
+    marketplace: Some(plugin::MARKETPLACE),
     unloads,
     credentials: &[".claude/.credentials.json"],
     mcp: Mcp {

@@ -2,13 +2,13 @@
 
 use serde_json::Value;
 
-use super::agent::{Agent, FolderVariable, Folders, Manifest, Mcp, Method};
-use super::format::Format;
-use super::plugin_protocol;
-use super::settings::{self, Holds, Parts, Place, SettingsFile, Switch};
-use super::site::{Obstacle, Site};
-use super::tools::{Arguments, Tool, ToolKind, Tools, lines};
 use crate::action::Action;
+use crate::agents::agent::{Agent, FolderVariable, Folders, Manifest, Mcp, Method};
+use crate::agents::format::Format;
+use crate::agents::plugin_protocol;
+use crate::agents::settings::{self, Holds, Parts, Place, SettingsFile, Switch};
+use crate::agents::site::{Obstacle, Site};
+use crate::agents::tools::{Arguments, Tool, ToolKind, Tools, lines};
 
 impl Format {
     /// Hermes.
@@ -58,17 +58,11 @@ pub static AGENT: Agent = Agent {
             },
         ],
         arguments: Arguments {
-            line: &["command"],
             folder: &["workdir"],
             typed: &["data"],
-            path: &["path"],
-            paths: &["path"],
-            content: &["content"],
-            old_text: &["old_string"],
-            new_text: &["new_string"],
-            replace_all: &["replace_all"],
             patch: &["patch"],
             url: &["urls", "url"],
+            ..Arguments::USUAL
         },
         ..Tools::NONE
     },
@@ -80,7 +74,7 @@ pub static AGENT: Agent = Agent {
         ..Folders::NONE
     },
     wired_file: "plugins/warden/__init__.py",
-    method: Method::Plugin { source: include_str!("plugins/hermes.py"), manifest: Some(MANIFEST) },
+    method: Method::Plugin { source: include_str!("../plugins/hermes.py"), manifest: Some(MANIFEST) },
     settings: &[
         SettingsFile { place: Place::User, name: "config.yaml", holds: Holds::HooksAnd(enabled) },
         SettingsFile { place: Place::User, name: MANIFEST.file, holds: Holds::Plugin },

@@ -2,12 +2,12 @@
 
 use serde_json::json;
 
-use super::agent::{Agent, FolderVariable, Folders, Mcp, Method};
-use super::format::Format;
-use super::managed::Managed;
-use super::plugin_protocol;
-use super::settings::{Holds, Place, SettingsFile};
-use super::tools::{Arguments, Tool, ToolKind, Tools};
+use crate::agents::agent::{Agent, FolderVariable, Folders, Mcp, Method};
+use crate::agents::format::Format;
+use crate::agents::managed::Managed;
+use crate::agents::plugin_protocol;
+use crate::agents::settings::{Holds, Place, SettingsFile};
+use crate::agents::tools::{Arguments, Tool, ToolKind, Tools};
 
 impl Format {
     /// `{tool, args, cwd}`, answered by exit code: 0, or 2 with the message on stderr.
@@ -38,17 +38,13 @@ pub static AGENT: Agent = Agent {
             },
         ],
         arguments: Arguments {
-            line: &["command"],
             folder: &["workdir"],
             path: &["filePath", "path"],
-            paths: &["path"],
-            content: &["content"],
             old_text: &["oldString"],
             new_text: &["newString"],
             replace_all: &["replaceAll"],
             patch: &["patchText"],
-            url: &["url"],
-            ..Arguments::NONE
+            ..Arguments::USUAL
         },
         mcp_has_no_prefix: true,
         ..Tools::NONE
@@ -65,7 +61,7 @@ pub static AGENT: Agent = Agent {
         ..Folders::NONE
     },
     wired_file: "plugins/warden.js",
-    method: Method::Plugin { source: include_str!("plugins/opencode.js"), manifest: None },
+    method: Method::Plugin { source: include_str!("../plugins/opencode.js"), manifest: None },
     settings: &[
         SettingsFile { place: Place::Anywhere, name: "opencode.json", holds: Holds::Packages },
         SettingsFile { place: Place::Anywhere, name: "opencode.jsonc", holds: Holds::Packages },

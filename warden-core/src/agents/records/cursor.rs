@@ -2,15 +2,15 @@
 
 use serde_json::json;
 
-use super::agent::{Agent, Folders, Mcp, Method};
-use super::claude_hooks;
-use super::dialect::{Answer, Dialect, Moment};
-use super::event::Event;
-use super::format::Format;
-use super::hooks::{FailClosed, HookEvent, Hooks, Layout};
-use super::managed::Managed;
-use super::tools::{Arguments, Tool, ToolKind, Tools};
 use crate::action::{Action, RequestError};
+use crate::agents::agent::{Agent, Folders, Mcp, Method};
+use crate::agents::claude_hooks;
+use crate::agents::dialect::{Answer, Dialect, Moment};
+use crate::agents::event::Event;
+use crate::agents::format::Format;
+use crate::agents::hooks::{FailClosed, HookEvent, Hooks, Layout};
+use crate::agents::managed::Managed;
+use crate::agents::tools::{Arguments, Tool, ToolKind, Tools};
 use crate::{Decision, Verdict};
 
 impl Format {

@@ -4,16 +4,16 @@ use std::path::Path;
 
 use serde_json::json;
 
-use super::agent::{Agent, FolderVariable, Folders, Method};
-use super::dialect::{Answer, Dialect};
-use super::event::Event;
-use super::format::Format;
-use super::settings::{self, Holds, Place, SettingsFile};
-use super::site::{Obstacle, SavedTrust, Site, WiringScope};
-use super::tools::{Arguments, Tool, ToolKind, Tools};
-use super::{editors, plugin_protocol};
 use crate::Verdict;
 use crate::action::{Action, RequestError};
+use crate::agents::agent::{Agent, FolderVariable, Folders, Method};
+use crate::agents::dialect::{Answer, Dialect};
+use crate::agents::event::Event;
+use crate::agents::format::Format;
+use crate::agents::settings::{self, Holds, Place, SettingsFile};
+use crate::agents::site::{Obstacle, SavedTrust, Site, WiringScope};
+use crate::agents::tools::{Arguments, Tool, ToolKind, Tools};
+use crate::agents::{editors, plugin_protocol};
 
 impl Format {
     /// What the Pi extension sends, which is opencode's form.
@@ -57,7 +57,7 @@ pub static AGENT: Agent = Agent {
         ..Folders::NONE
     },
     wired_file: "extensions/warden.js",
-    method: Method::Plugin { source: include_str!("plugins/pi.js"), manifest: None },
+    method: Method::Plugin { source: include_str!("../plugins/pi.js"), manifest: None },
     settings: &[
         SettingsFile { place: Place::Project, name: "settings.json", holds: Holds::Packages },
         SettingsFile { place: Place::User, name: "settings.json", holds: Holds::Packages },

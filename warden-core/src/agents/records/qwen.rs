@@ -2,16 +2,16 @@
 
 use serde_json::{Value, json};
 
-use super::agent::{Agent, FolderVariable, Folders, Mcp, Method};
-use super::claude_hooks;
-use super::dialect::Dialect;
-use super::format::Format;
-use super::hooks::Hooks;
-use super::managed::Managed;
-use super::masking::Masking;
-use super::settings::{self, Holds, Parts, Place, SettingsFile, Switch};
-use super::site::{self, Obstacle, Site, WiringScope};
-use super::tools::{Arguments, Tool, ToolKind, Tools, common};
+use crate::agents::agent::{Agent, FolderVariable, Folders, Mcp, Method};
+use crate::agents::claude_hooks;
+use crate::agents::dialect::Dialect;
+use crate::agents::format::Format;
+use crate::agents::hooks::Hooks;
+use crate::agents::managed::Managed;
+use crate::agents::masking::Masking;
+use crate::agents::settings::{self, Holds, Parts, Place, SettingsFile, Switch};
+use crate::agents::site::{self, Obstacle, Site, WiringScope};
+use crate::agents::tools::{Arguments, Tool, ToolKind, Tools, common};
 use crate::hash;
 
 impl Format {
@@ -66,16 +66,10 @@ pub static AGENT: Agent = Agent {
             },
         ],
         arguments: Arguments {
-            line: &["command"],
             folder: &["directory"],
             path: &["file_path", "notebook_path"],
-            paths: &["path"],
-            content: &["content"],
-            old_text: &["old_string"],
             new_text: &["new_string", "new_source"],
-            replace_all: &["replace_all"],
-            url: &["url"],
-            ..Arguments::NONE
+            ..Arguments::USUAL
         },
         ..Tools::NONE
     },

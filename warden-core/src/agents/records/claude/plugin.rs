@@ -4,10 +4,10 @@ use std::path::{Path, PathBuf};
 
 use serde_json::Value;
 
-use super::agent::Marketplace;
-use super::claude_settings;
-use super::settings::{self, Parts};
-use super::site::{Site, WiringScope};
+use super::strict_settings;
+use crate::agents::agent::Marketplace;
+use crate::agents::settings::{self, Parts};
+use crate::agents::site::{Site, WiringScope};
 
 pub const MARKETPLACE: Marketplace = Marketplace {
     hooks_file,
@@ -45,7 +45,7 @@ fn switches(settings: &Value) -> Parts {
 fn hooks_file(site: &Site) -> Option<PathBuf> {
     let is_on_in = |file: PathBuf| {
         let content = settings::read(&file);
-        content["enabledPlugins"][ID].as_bool().filter(|_| claude_settings::misfit(&content).is_none())
+        content["enabledPlugins"][ID].as_bool().filter(|_| strict_settings::misfit(&content).is_none())
     };
     let in_project = || {
         let mut files = ["settings.local.json", "settings.json"].into_iter();

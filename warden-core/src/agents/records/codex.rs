@@ -4,19 +4,19 @@ use std::path::Path;
 
 use serde_json::{Value, json};
 
-use super::agent::{Agent, FolderVariable, Folders, Mcp, Method, RecordedCall, Transcripts};
-use super::claude_hooks;
-use super::dialect::{Answer, Dialect, Moment};
-use super::event::Event;
-use super::format::Format;
-use super::hooks::{Entry, HookEvent, Hooks};
-use super::managed::Managed;
-use super::masking::{self, Masking};
-use super::settings::{self, Holds, Parts, Place, SettingsFile, Switch};
-use super::site::{Obstacle, Site, WiringScope};
-use super::start::{Start, Unloaded};
-use super::tools::{Arguments, Tool, ToolKind, Tools, lines};
 use crate::action::Action;
+use crate::agents::agent::{Agent, FolderVariable, Folders, Mcp, Method, RecordedCall, Transcripts};
+use crate::agents::claude_hooks;
+use crate::agents::dialect::{Answer, Dialect, Moment};
+use crate::agents::event::Event;
+use crate::agents::format::Format;
+use crate::agents::hooks::{Entry, HookEvent, Hooks};
+use crate::agents::managed::Managed;
+use crate::agents::masking::{self, Masking};
+use crate::agents::settings::{self, Holds, Parts, Place, SettingsFile, Switch};
+use crate::agents::site::{Obstacle, Site, WiringScope};
+use crate::agents::start::{Start, Unloaded};
+use crate::agents::tools::{Arguments, Tool, ToolKind, Tools, lines};
 use crate::{Decision, Verdict, hash};
 
 impl Format {

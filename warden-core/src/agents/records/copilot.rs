@@ -4,18 +4,18 @@ use std::path::Path;
 
 use serde_json::{Value, json};
 
-use super::agent::{Agent, FolderVariable, Folders, Method};
-use super::claude_hooks;
-use super::dialect::{Answer, Dialect, Moment};
-use super::event::Event;
-use super::format::Format;
-use super::hooks::{HookEvent, Hooks, Layout};
-use super::managed::Managed;
-use super::masking::Masking;
-use super::schema::{self, Type};
-use super::settings::{self, Holds, Parts, Place, SettingsFile, Switch};
-use super::site::{Obstacle, SavedTrust, Site, WiringScope};
-use super::tools::{Arguments, Tool, ToolKind, Tools};
+use crate::agents::agent::{Agent, FolderVariable, Folders, Method};
+use crate::agents::claude_hooks;
+use crate::agents::dialect::{Answer, Dialect, Moment};
+use crate::agents::event::Event;
+use crate::agents::format::Format;
+use crate::agents::hooks::{HookEvent, Hooks, Layout};
+use crate::agents::managed::Managed;
+use crate::agents::masking::Masking;
+use crate::agents::schema::{self, Type};
+use crate::agents::settings::{self, Holds, Parts, Place, SettingsFile, Switch};
+use crate::agents::site::{Obstacle, SavedTrust, Site, WiringScope};
+use crate::agents::tools::{Arguments, Tool, ToolKind, Tools};
 use crate::{Decision, Verdict};
 
 impl Format {

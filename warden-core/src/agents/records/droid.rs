@@ -1,13 +1,13 @@
 //! Factory Droid.
 
-use super::agent::{Agent, FolderVariable, Folders, Mcp, Method};
-use super::dialect::{Dialect, Moment};
-use super::format::Format;
-use super::hooks::{HookEvent, Hooks};
-use super::managed::Managed;
-use super::settings::{Holds, Place, SettingsFile, Switch};
-use super::tools::{Arguments, Tool, ToolKind, Tools, common};
-use super::{claude_hooks, schema};
+use crate::agents::agent::{Agent, FolderVariable, Folders, Mcp, Method};
+use crate::agents::dialect::{Dialect, Moment};
+use crate::agents::format::Format;
+use crate::agents::hooks::{HookEvent, Hooks};
+use crate::agents::managed::Managed;
+use crate::agents::settings::{Holds, Place, SettingsFile, Switch};
+use crate::agents::tools::{Arguments, Tool, ToolKind, Tools, common};
+use crate::agents::{claude_hooks, schema};
 
 impl Format {
     /// Factory Droid.
@@ -47,16 +47,12 @@ pub static AGENT: Agent = Agent {
             },
         ],
         arguments: Arguments {
-            line: &["command"],
             path: &["file_path"],
-            paths: &["path"],
-            content: &["content"],
             old_text: &["old_str"],
             new_text: &["new_str"],
             replace_all: &["change_all"],
             patch: &["input", "patch"],
-            url: &["url"],
-            ..Arguments::NONE
+            ..Arguments::USUAL
         },
         mcp_has_no_prefix: true,
         ..Tools::NONE

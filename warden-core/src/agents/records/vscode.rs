@@ -2,15 +2,16 @@
 
 use serde_json::{Value, json};
 
-use super::agent::{Agent, Folders, Mcp, Method};
-use super::dialect::Dialect;
-use super::event::Event;
-use super::format::Format;
-use super::settings::{self, Holds, Parts, Place, SettingsFile, Switch};
-use super::site::{Obstacle, Site, WiringScope};
-use super::tools::{Arguments, Tool, ToolKind, Tools, lines};
-use super::{claude_hooks, copilot};
+use super::copilot;
 use crate::action::Action;
+use crate::agents::agent::{Agent, Folders, Mcp, Method};
+use crate::agents::claude_hooks;
+use crate::agents::dialect::Dialect;
+use crate::agents::event::Event;
+use crate::agents::format::Format;
+use crate::agents::settings::{self, Holds, Parts, Place, SettingsFile, Switch};
+use crate::agents::site::{Obstacle, Site, WiringScope};
+use crate::agents::tools::{Arguments, Tool, ToolKind, Tools, lines};
 
 impl Format {
     /// VS Code.

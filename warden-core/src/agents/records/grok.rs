@@ -4,18 +4,19 @@ use std::path::Path;
 
 use serde_json::{Value, json};
 
-use super::agent::{Agent, FolderVariable, Folders, Mcp, Method};
-use super::dialect::{Answer, Dialect, Moment};
-use super::event::Event;
-use super::format::Format;
-use super::hooks::{HookEvent, Hooks};
-use super::managed::Managed;
-use super::masking::Masking;
-use super::settings::{self, Holds, Parts, Place, SettingsFile};
-use super::site::{Obstacle, Site, WiringScope};
-use super::tools::{Arguments, Tool, ToolKind, Tools, common};
-use super::{claude, claude_hooks};
+use super::claude;
 use crate::action::{Action, RequestError};
+use crate::agents::agent::{Agent, FolderVariable, Folders, Mcp, Method};
+use crate::agents::claude_hooks;
+use crate::agents::dialect::{Answer, Dialect, Moment};
+use crate::agents::event::Event;
+use crate::agents::format::Format;
+use crate::agents::hooks::{HookEvent, Hooks};
+use crate::agents::managed::Managed;
+use crate::agents::masking::Masking;
+use crate::agents::settings::{self, Holds, Parts, Place, SettingsFile};
+use crate::agents::site::{Obstacle, Site, WiringScope};
+use crate::agents::tools::{Arguments, Tool, ToolKind, Tools, common};
 use crate::{Decision, Verdict, disk};
 
 impl Format {
@@ -65,17 +66,7 @@ pub static AGENT: Agent = Agent {
                 kind: ToolKind::Harmless,
             },
         ],
-        arguments: Arguments {
-            line: &["command"],
-            path: &["file_path", "target_file"],
-            paths: &["path"],
-            content: &["content"],
-            old_text: &["old_string"],
-            new_text: &["new_string"],
-            replace_all: &["replace_all"],
-            url: &["url"],
-            ..Arguments::NONE
-        },
+        arguments: Arguments { path: &["file_path", "target_file"], ..Arguments::USUAL },
         mcp_has_no_prefix: true,
         ..Tools::NONE
     },

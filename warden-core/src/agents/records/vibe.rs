@@ -4,16 +4,16 @@ use std::path::Path;
 
 use serde_json::{Value, json};
 
-use super::agent::{Agent, FolderVariable, Folders, Method};
-use super::dialect::{Answer, Dialect, Moment};
-use super::event::Event;
-use super::format::Format;
-use super::hooks::{self, FailClosed, HookEvent, Hooks, Layout};
-use super::masking::{self, Masking};
-use super::settings::{self, Holds, Parts, Place, SettingsFile};
-use super::site::{Obstacle, SavedTrust, Site, WiringScope};
-use super::tools::{Arguments, Tool, ToolKind, Tools};
-use super::{claude_hooks, hook_command};
+use crate::agents::agent::{Agent, FolderVariable, Folders, Method};
+use crate::agents::dialect::{Answer, Dialect, Moment};
+use crate::agents::event::Event;
+use crate::agents::format::Format;
+use crate::agents::hooks::{self, FailClosed, HookEvent, Hooks, Layout};
+use crate::agents::masking::{self, Masking};
+use crate::agents::settings::{self, Holds, Parts, Place, SettingsFile};
+use crate::agents::site::{Obstacle, SavedTrust, Site, WiringScope};
+use crate::agents::tools::{Arguments, Tool, ToolKind, Tools};
+use crate::agents::{claude_hooks, hook_command};
 use crate::{Decision, Verdict};
 
 impl Format {
@@ -64,19 +64,7 @@ pub static AGENT: Agent = Agent {
                 kind: ToolKind::Harmless,
             },
         ],
-        arguments: Arguments {
-            line: &["command"],
-            folder: &["cwd"],
-            typed: &["text"],
-            path: &["file_path", "path"],
-            paths: &["path"],
-            content: &["content"],
-            old_text: &["old_string"],
-            new_text: &["new_string"],
-            replace_all: &["replace_all"],
-            url: &["url"],
-            ..Arguments::NONE
-        },
+        arguments: Arguments { folder: &["cwd"], typed: &["text"], path: &["file_path", "path"], ..Arguments::USUAL },
         ..Tools::NONE
     },
     shell_event: |line| json!({"hook_event_name": "pre_tool", "tool_name": "file_system.bash", "tool_input": {"command": line}}),

@@ -2,8 +2,8 @@
 
 use serde_json::Value;
 
-use super::schema::Type::{Count, Either, Flag, List, Null, Number, Object, Text, Texts, With, Word};
-use super::schema::{self, Row};
+use crate::agents::schema::Type::{Count, Either, Flag, List, Null, Number, Object, Text, Texts, With, Word};
+use crate::agents::schema::{self, Row};
 
 /// The events that can stop a call. A malformed hook on any other is only left out.
 const GATES: &str = "PreToolUse PermissionRequest PreSkillShellCommand";

@@ -2,18 +2,18 @@
 
 use serde_json::{Value, json};
 
-use super::agent::{Agent, FolderVariable, Folders, Mcp, Method};
-use super::claude_hooks;
-use super::dialect::{Answer, Dialect, Moment};
-use super::event::Event;
-use super::format::Format;
-use super::hooks::{self, HookEvent, Hooks};
-use super::managed::Managed;
-use super::masking::{self, Masking};
-use super::settings::{self, Holds, Place, SettingsFile, Switch};
-use super::site::{self, Obstacle, Site};
-use super::tools::{Arguments, Tool, ToolKind, Tools};
 use crate::action::Action;
+use crate::agents::agent::{Agent, FolderVariable, Folders, Mcp, Method};
+use crate::agents::claude_hooks;
+use crate::agents::dialect::{Answer, Dialect, Moment};
+use crate::agents::event::Event;
+use crate::agents::format::Format;
+use crate::agents::hooks::{self, HookEvent, Hooks};
+use crate::agents::managed::Managed;
+use crate::agents::masking::{self, Masking};
+use crate::agents::settings::{self, Holds, Place, SettingsFile, Switch};
+use crate::agents::site::{self, Obstacle, Site};
+use crate::agents::tools::{Arguments, Tool, ToolKind, Tools};
 use crate::{Decision, Verdict};
 
 impl Format {

@@ -2,11 +2,11 @@
 
 use serde_json::Value;
 
-use super::agent::{Agent, FolderVariable, Folders, Mcp, Method};
-use super::format::Format;
-use super::plugin_protocol;
-use super::settings::{Holds, Place, SettingsFile, Switch};
-use super::tools::{Arguments, Tool, ToolKind, Tools};
+use crate::agents::agent::{Agent, FolderVariable, Folders, Mcp, Method};
+use crate::agents::format::Format;
+use crate::agents::plugin_protocol;
+use crate::agents::settings::{Holds, Place, SettingsFile, Switch};
+use crate::agents::tools::{Arguments, Tool, ToolKind, Tools};
 
 impl Format {
     /// Cline.
@@ -60,7 +60,7 @@ pub static AGENT: Agent = Agent {
         ..Folders::NONE
     },
     wired_file: "plugins/warden.js",
-    method: Method::Plugin { source: include_str!("plugins/cline.js"), manifest: None },
+    method: Method::Plugin { source: include_str!("../plugins/cline.js"), manifest: None },
     settings: &[SettingsFile { place: Place::User, name: "data/settings/global-settings.json", holds: Holds::Hooks }],
     switches: &[Switch::DisabledList { key: "disabledPlugins" }],
     unloads: |start| start.by_folder("--config").or_else(|| start.by_removal("plugin")),

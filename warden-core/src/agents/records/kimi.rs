@@ -2,16 +2,16 @@
 
 use serde_json::{Value, json};
 
-use super::agent::{Agent, FolderVariable, Folders, Mcp, Method};
-use super::claude_hooks;
-use super::dialect::{Answer, Dialect, Moment};
-use super::event::Event;
-use super::format::Format;
-use super::hooks::{HookEvent, Hooks, Layout};
-use super::masking::{self, Masking};
-use super::schema::{self, Type};
-use super::settings;
-use super::tools::{Arguments, Tool, ToolKind, Tools, common};
+use crate::agents::agent::{Agent, FolderVariable, Folders, Mcp, Method};
+use crate::agents::claude_hooks;
+use crate::agents::dialect::{Answer, Dialect, Moment};
+use crate::agents::event::Event;
+use crate::agents::format::Format;
+use crate::agents::hooks::{HookEvent, Hooks, Layout};
+use crate::agents::masking::{self, Masking};
+use crate::agents::schema::{self, Type};
+use crate::agents::settings;
+use crate::agents::tools::{Arguments, Tool, ToolKind, Tools, common};
 use crate::pattern::is_listed;
 
 impl Format {
@@ -57,18 +57,7 @@ pub static AGENT: Agent = Agent {
                 kind: ToolKind::Harmless,
             },
         ],
-        arguments: Arguments {
-            line: &["command"],
-            folder: &["cwd"],
-            path: &["path"],
-            paths: &["path"],
-            content: &["content"],
-            old_text: &["old_string"],
-            new_text: &["new_string"],
-            replace_all: &["replace_all"],
-            url: &["url"],
-            ..Arguments::NONE
-        },
+        arguments: Arguments { folder: &["cwd"], ..Arguments::USUAL },
         ..Tools::NONE
     },
 
