@@ -34,3 +34,8 @@ pub const CHECKOUT_CHANGES: usize = 1_000;
 pub const LINKS: usize = 40;
 /// Stack that the deepest input within these limits may need, in a debug build too.
 pub const STACK_BYTES: usize = if cfg!(debug_assertions) { 32 << 20 } else { 6 << 20 };
+
+/// The start of `text`, in at most so many bytes and with no character cut in two.
+pub fn start_of(text: &str, bytes: usize) -> &str {
+    text.split_at(text.floor_char_boundary(bytes)).0
+}

@@ -73,8 +73,10 @@ pub fn judge(
 /// One line, which the caller must still check.
 #[cfg(feature = "workflow")]
 pub fn commit_subject(model: &Model, secrets: &Secrets, diff: &str) -> Option<String> {
-    let masked = secrets.scrubbed(diff.get(..diff.floor_char_boundary(64_000))?);
-    let text = complete(model, secrets, WRITER, masked.get(..masked.floor_char_boundary(16_000))?).ok()?;
+    use crate::limits::start_of;
+
+    let masked = secrets.scrubbed(start_of(diff, 64_000));
+    let text = complete(model, secrets, WRITER, start_of(&masked, 16_000)).ok()?;
     text.lines().map(|line| line.trim().trim_matches(['`', '"'])).find(|line| !line.is_empty()).map(Into::into)
 }
 

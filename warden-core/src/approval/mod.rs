@@ -20,10 +20,9 @@ struct Approver<'a> {
 /// For a call to which no rule objects.
 pub fn is_approvable(action: &Action, steps: &[Step], context: &Context, tainted: bool) -> bool {
     let approver = Approver { context, tainted };
-    let mut commands = steps.chunk_by(|one, other| std::rc::Rc::ptr_eq(&one.origin, &other.origin));
     !steps.is_empty()
         && !matches!(action, Action::Tool { .. })
-        && commands.all(|steps| approver.is_modest_command(steps))
+        && Step::by_command(steps).all(|steps| approver.is_modest_command(steps))
 }
 
 impl Approver<'_> {

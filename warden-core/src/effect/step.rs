@@ -52,6 +52,11 @@ pub enum Job {
 }
 
 impl Step {
+    /// The steps of each command in turn.
+    pub fn by_command(steps: &[Step]) -> impl Iterator<Item = &[Step]> + Clone {
+        steps.chunk_by(|one, other| Rc::ptr_eq(&one.origin, &other.origin))
+    }
+
     pub fn file(&self) -> Option<&FileEffect> {
         if let Effect::File(effect) = &self.effect { Some(effect) } else { None }
     }

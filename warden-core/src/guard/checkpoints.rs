@@ -8,6 +8,7 @@ use crate::action::Action;
 use crate::agents::tools;
 use crate::effect::Step;
 use crate::journal::{self, CallKey, Kept, Reach, Upcoming};
+use crate::limits::start_of;
 use crate::rules::Context;
 use crate::{Finding, Report, Request, panics};
 
@@ -39,13 +40,10 @@ impl Guard {
         let reach = reach_of(steps, is_opaque(request, action), context, &place);
         let line = || {
             let line = action.summary();
-            let start = |text: &str, bytes| text.split_at(text.floor_char_boundary(bytes)).0.to_owned();
             let is_only_paths = matches!(action, Action::Write { .. } | Action::Edit { .. } | Action::Delete(_));
             // A secret that is cut in two could not be told.
-            start(
-                &if is_only_paths { line } else { context.secrets().scrubbed(&start(&line, LINE_BYTES + 500)) },
-                LINE_BYTES,
-            )
+            let line = if is_only_paths { line } else { context.secrets().scrubbed(start_of(&line, LINE_BYTES + 500)) };
+            start_of(&line, LINE_BYTES).to_owned()
         };
         // With no id for the conversation, the calls in one checkout are taken to be one.
         let folder = place.to_string_lossy();
@@ -60,8 +58,7 @@ impl Guard {
 }
 
 fn reach_of<'s>(steps: &'s [Step], is_opaque: bool, context: &'s Context, place: &'s Path) -> Reach<'s> {
-    let commands = steps.chunk_by(|one, other| std::rc::Rc::ptr_eq(&one.origin, &other.origin));
-    let commands = commands.filter(|steps| !steps.iter().any(undoing::is_reversal));
+    let commands = Step::by_command(steps).filter(|steps| !steps.iter().any(undoing::is_reversal));
     Reach::of(commands, is_opaque, context.world, place)
 }
 

@@ -9,6 +9,7 @@ use serde::{Deserialize, Serialize};
 
 use super::store::timeline::Entry;
 use super::{Journal, VERSION, timestamp};
+use crate::limits::start_of;
 use crate::panics;
 use crate::secrets::Secrets;
 
@@ -53,7 +54,7 @@ pub struct Record {
     pub agent: String,
     /// The agent's id for the conversation.
     pub conversation: String,
-    /// Whether the call came from a helper.
+    /// Whether the call came from a subagent.
     pub helper: bool,
     /// The top of the work tree, or else the call's folder.
     pub repository: PathBuf,
@@ -94,10 +95,7 @@ impl Record {
 impl Journal {
     pub(crate) fn log(&self, record: Record) -> io::Result<()> {
         let secrets = Secrets::new(self.environment.clone(), &record.repository);
-        let masked = |text: &str| {
-            let start = |text: &str, bytes| text.split_at(text.floor_char_boundary(bytes)).0.to_owned();
-            start(&secrets.scrubbed(&start(text, 4 * LINE_BYTES)), LINE_BYTES)
-        };
+        let masked = |text: &str| start_of(&secrets.scrubbed(start_of(text, 4 * LINE_BYTES)), LINE_BYTES).to_owned();
         let record = Record {
             version: VERSION,
             user: ["USER", "LOGNAME", "USERNAME"]

@@ -7,6 +7,7 @@ use super::scan::{login_at, shapes_in};
 use super::shapes::PRIVATE_KEY;
 use super::values::{is_random, is_secret};
 use crate::facts::env_file;
+use crate::limits::start_of;
 use crate::{disk, kinds};
 
 /// A secret that is in use. It has no `Debug`, so that nothing can print it by mistake.
@@ -134,7 +135,7 @@ fn in_line(line: &str) -> Vec<Live> {
 
 /// The value that `text`, which follows a name, assigns to it.
 fn assigned(text: &str, blank_assigns: bool) -> Option<&str> {
-    let text = &text[..text.floor_char_boundary(4_096)];
+    let text = start_of(text, 4_096);
     let unquoted = text.trim_start_matches(['"', '\'']).trim_start();
     let is_blank = blank_assigns && text.starts_with([' ', '\t']);
     let value = unquoted.strip_prefix(['=', ':', '>']).or(is_blank.then_some(text))?.trim_start();

@@ -1,6 +1,7 @@
 //! Which shell a line is written for, where nothing else says so.
 
 use crate::action::Dialect;
+use crate::limits::start_of;
 use crate::pattern::is_listed;
 
 /// Only the start of a longer line is looked at.
@@ -8,7 +9,7 @@ const LOOKED_AT: usize = 1 << 14;
 
 /// The words of each stretch that may be a command. Quotes are not followed, since each shell has its own.
 fn commands(line: &str) -> impl Iterator<Item = Vec<&str>> {
-    let start = line.split_at(line.floor_char_boundary(LOOKED_AT)).0;
+    let start = start_of(line, LOOKED_AT);
     start.split([';', '&', '|', '(', '{', '\n']).map(|command| command.split_whitespace().collect())
 }
 

@@ -2,6 +2,8 @@
 
 use std::collections::VecDeque;
 
+use crate::limits::start_of;
+
 /// Gives the value for what stands between two `%`, or for an argument such as `1` or `~dp0`.
 pub type Lookup<'l> = &'l mut dyn FnMut(&str) -> String;
 
@@ -59,7 +61,7 @@ impl<'t, 'l> Letters<'t, 'l> {
     /// The length of the variable at the start of `text`, and its value.
     fn variable(&mut self, text: &str) -> Option<(usize, String)> {
         let rest = text.strip_prefix('%')?;
-        let rest = rest.split_at(rest.floor_char_boundary(NAME_BYTES)).0.lines().next()?;
+        let rest = start_of(rest, NAME_BYTES).lines().next()?;
         if self.is_batch {
             let modifiers = rest
                 .strip_prefix('~')

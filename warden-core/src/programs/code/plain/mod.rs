@@ -22,6 +22,7 @@ use super::Language;
 use super::syntax::text_of;
 use crate::effect::Provenance;
 use crate::facts::address::Address;
+use crate::limits::start_of;
 use crate::programs::call::{Call, Child, Script, Statement};
 use crate::value::Value;
 
@@ -155,7 +156,7 @@ impl<'t> Reader<'t, '_> {
     fn does(&mut self, node: Node, does: impl FnOnce(&mut Call) + 'static) {
         let source = self.source(node);
         self.children.push(Child::Statement(Statement {
-            text: Value::decoded(source.split_at(source.floor_char_boundary(256)).0),
+            text: Value::decoded(start_of(source, 256)),
             provenance: self.provenance(node, false),
             cwd: self.cwd.clone(),
             variables: self.call.variables.clone(),
