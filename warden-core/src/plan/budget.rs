@@ -1,7 +1,7 @@
 //! The work that a walk has done, held against the limits.
 
 use super::Walker;
-use super::invoke::Site;
+use super::site::Site;
 use crate::effect::Effect;
 use crate::limits;
 use crate::shell::Span;

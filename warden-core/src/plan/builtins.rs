@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use super::Walker;
-use super::invoke::Site;
+use super::site::Site;
 use crate::effect::{Modest, ProcessEffect, Provenance, Run, Seen};
 use crate::platform::paths;
 use crate::programs::{self, Arg, Status};

@@ -1,34 +1,14 @@
-//! One simple command: from its words to its steps, and the safer command to run instead.
+//! One simple command: its words and assignments, the builtin or program that they name, and what that starts.
 
-use std::path::Path;
 use std::rc::Rc;
 
-use super::{Plan, State, Walker};
-use crate::effect::{Effect, GitEffect, Origin, ProcessEffect, Provenance, Step, UnreadCode};
-use crate::programs::{self, Arg, Call, Child, Outcome, Status, Surroundings, Wrapper, render};
-use crate::request::Action;
+use super::site::Site;
+use super::{State, Walker};
+use crate::effect::{ProcessEffect, UnreadCode};
+use crate::programs::{self, Arg, Child, Status};
 use crate::shell::{Assigned, Assignment, Command, Span, Word};
 use crate::value::Value;
-use crate::world::{Values, World};
-
-/// A longer command is cut short where a refusal quotes it.
-const QUOTED_CHARS: usize = 80;
-
-/// Where a command is written.
-#[derive(Default)]
-pub(super) struct Site<'s> {
-    pub span: Option<Span>,
-    /// The assignments in front of it, and the state before they were made.
-    pub prefix: Option<(&'s [Assignment], &'s State)>,
-    /// Whether it stands among the words of a wrapper, such as `npx`, which would run only the first of several commands.
-    pub is_wrapped: bool,
-}
-
-impl Site<'_> {
-    pub fn at(span: Span) -> Self {
-        Site { span: Some(span), ..Site::default() }
-    }
-}
+use crate::world::Values;
 
 impl Walker<'_> {
     pub(super) fn simple(&mut self, command: &Command, assignments: &[Assignment], words: &[Word]) -> Status {
@@ -186,150 +166,4 @@ impl Walker<'_> {
         };
         words.into_iter().flat_map(spread).collect()
     }
-
-    /// Has `program` read a call, and records the effects that it finds.
-    pub(super) fn act(&mut self, site: &Site, words: Vec<Arg>, program: impl FnOnce(&mut Call)) -> Outcome {
-        let before = self.state.world.clone();
-        let surroundings = Surroundings {
-            cwd: &self.state.shell.cwd,
-            origin: self.origin,
-            variables: &self.state.shell.variables,
-            stdin: self.context.stdin.as_deref(),
-            piped: self.context.piped,
-            captured: self.sink.is_some(),
-            dialect: self.context.dialect,
-            wrappers: self.wrappers,
-            reachable: self.context.reachable,
-        };
-        let mut call = Call::new(words, &mut self.state.world, surroundings);
-        program(&mut call);
-        call.keep_what_counts_elsewhere();
-        let Call { words, mut outcome, .. } = call;
-        if let Some(world) = outcome.if_stopped.take() {
-            self.undo.get_or_insert_with(|| State { world, ..self.state.clone() });
-        }
-        for (path, recursive, earlier) in self.watch_moves(&mut outcome, &before) {
-            self.remove_unmoved(site, &path, recursive, earlier);
-        }
-        let is_in_script = self.context.text.is_in_script();
-        if is_in_script {
-            outcome.effects.retain(|(effect, guessed)| match effect {
-                // A task that cannot be read is an unknown program.
-                Effect::Fault(_) => !self.context.text.trail_at(Span::default()).is_in_recipe(),
-                Effect::Process(ProcessEffect::AwaitTyping) => false,
-                _ => !guessed,
-            });
-        }
-        self.spent().faults +=
-            usize::from(outcome.effects.iter().any(|(effect, _)| matches!(effect, Effect::Fault(_))));
-        if outcome.effects.is_empty() {
-            return outcome;
-        }
-        // What a verb runs is not on the line, so the verb is what a finding quotes, and nothing can replace it.
-        let trail = self.context.text.trail_at(site.span.unwrap_or_default());
-        let may_offer = !is_in_script && self.offers && !trail.is_in_verb();
-        let (instead, replaced) = match may_offer {
-            true if self.context.is_across_shells => self.offer_across_shells(site, &words, &outcome).unzip(),
-            true => (self.safer_line(site, &words, &outcome), None),
-            false => (None, None),
-        };
-        let span = replaced.or_else(|| site.span.map(|span| self.place(span)));
-        let origin = Rc::new(Origin {
-            command: if *trail.provenance() == Provenance::Verb {
-                span.map(|span| format!("`{}`", abridged(span.of(self.line))))
-            } else {
-                self.quoted(site)
-            },
-            span,
-            instead,
-            adds_stash: !outcome.saves.is_empty()
-                && outcome.effects.iter().any(|effect| matches!(effect.0, Effect::Git(GitEffect::Discard { .. }))),
-            variables: site.prefix.map_or(&self.state, |prefix| prefix.1).shell.variables.clone(),
-            cwd: self.state.shell.cwd.clone(),
-            verb: outcome.verb.take(),
-            trail,
-        });
-        let step = |(effect, guessed)| Step { effect, world: before.clone(), origin: origin.clone(), guessed };
-        self.steps.extend(outcome.effects.drain(..).map(step));
-        outcome
-    }
-
-    fn quoted(&self, site: &Site) -> Option<String> {
-        let text = &self.context.text;
-        let own = site.span?.of(&text.source);
-        // A command that is all unknown text is better told by the one that runs it.
-        let quoted = format!(
-            "`{}`",
-            abridged(if Value::decoded(own.split_at(own.floor_char_boundary(4)).0).starts_unknown() {
-                self.place(site.span?).of(self.line)
-            } else {
-                own
-            })
-        );
-        Some(text.runner.iter().fold(quoted, |quoted, runner| format!("{quoted}, run by `{}`,", abridged(runner))))
-    }
-
-    /// Where on the line a span of the current text is. A nested command is found there if it is written out once.
-    pub(super) fn place(&self, span: Span) -> Span {
-        let Some(anchor) = self.context.text.anchor else { return span };
-        let (inner, outer) = (span.of(&self.context.text.source), anchor.of(self.line));
-        if outer.len() >= 4096 || !(1..=outer.len()).contains(&inner.len()) {
-            return anchor;
-        }
-        let mut found = outer.match_indices(inner).map(|found| anchor.start + found.0);
-        match (found.next(), found.next()) {
-            (Some(start), None) => Span { start, end: start + inner.len() },
-            _ => anchor,
-        }
-    }
-
-    fn safer_line(&self, site: &Site, words: &[Arg], outcome: &Outcome) -> Option<String> {
-        if outcome.saves.is_empty() && outcome.safer.is_none() && outcome.unset.is_empty() {
-            return None;
-        }
-        // At the end of a pipe, the first of several commands would get the input, and run beside the one that writes it.
-        let has_room = !self.context.piped && !site.is_wrapped && self.context.text.runner.is_none();
-        if !has_room && !outcome.saves.is_empty() {
-            return None;
-        }
-        let source = &self.context.text.source;
-        let command = match outcome.safer.as_deref().unwrap_or(words) {
-            [] => site.span?.of(source).into(),
-            words => render(words)?,
-        };
-        let kept =
-            site.prefix.iter().flat_map(|prefix| prefix.0).filter(|set| !outcome.unset.contains(&set.name.as_str()));
-        let command = kept.map(|set| set.span.of(source)).chain([command.as_str()]).collect::<Vec<_>>().join(" ");
-        // A heredoc lies outside the command's own words, so its text goes along as a here-string.
-        let fed =
-            self.context.stdin.as_ref().filter(|_| !self.context.piped && words.iter().any(|word| word.text == "-"));
-        let command = fed.iter().fold(command, |command, text| {
-            format!("{command} <<< {}", crate::shell::quote(text.encoded().trim_end_matches('\n')))
-        });
-        let commands = outcome.saves.iter().cloned().chain([Some(command)]).collect::<Option<Vec<_>>>()?;
-        // After `||` or `!`, only the first of several commands would take the place of this one.
-        let before = self.line.get(..self.place(site.span?).start)?.trim_end();
-        let needs_group = commands.len() > 1 && (before.ends_with("||") || before.ends_with('!'));
-        let line = commands.join(" && ");
-        Value::decoded(if needs_group { format!("{{ {line}; }}") } else { line }).known().map(Into::into)
-    }
-}
-
-impl Plan {
-    /// The steps of an `instead`, in the place of the command that it replaces. Its own commands are taken to work.
-    pub fn rehearsal(action: &Action, cwd: &Path, world: &World, place: Option<&Origin>, wrappers: &[Wrapper]) -> Plan {
-        let mut walker = Walker::new(action, cwd, world, wrappers);
-        walker.offers = false;
-        if let Some(place) = place {
-            (walker.state.shell.cwd, walker.state.shell.variables) = (place.cwd.clone(), place.variables.clone());
-        }
-        world.on_trust(|| walker.walk(action))
-    }
-}
-
-fn abridged(command: &str) -> String {
-    let first_line = command.trim().lines().next().unwrap_or_default();
-    let cut = (first_line.len() > QUOTED_CHARS).then(|| first_line.char_indices().nth(QUOTED_CHARS)).flatten();
-    let kept = cut.map_or(first_line, |(end, _)| first_line.split_at(end).0);
-    crate::value::shown(kept) + if kept.len() < command.trim().len() { "…" } else { "" }
 }

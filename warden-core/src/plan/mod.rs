@@ -19,6 +19,8 @@ mod powershell;
 mod read;
 mod redirect;
 mod scripts;
+mod site;
+mod steps;
 mod text;
 mod tools;
 mod windows;
@@ -29,7 +31,7 @@ use std::rc::Rc;
 use rpds::{List, RedBlackTreeMap as Map};
 use text::Text;
 
-use crate::effect::{GitEffect, GuardChange, ProcessEffect, Step};
+use crate::effect::{GitEffect, GuardChange, Origin, ProcessEffect, Step};
 use crate::programs::{Dialect, Wrapper};
 use crate::request::Action;
 use crate::shell::Command;
@@ -122,6 +124,18 @@ pub fn plan(action: &Action, cwd: &Path, world: &World, wrappers: &[Wrapper]) ->
     plan
 }
 
+impl Plan {
+    /// The steps of an `instead`, in the place of the command that it replaces. Its own commands are taken to work.
+    pub fn rehearsal(action: &Action, cwd: &Path, world: &World, place: Option<&Origin>, wrappers: &[Wrapper]) -> Plan {
+        let mut walker = Walker::new(action, cwd, world, wrappers);
+        walker.offers = false;
+        if let Some(place) = place {
+            (walker.state.shell.cwd, walker.state.shell.variables) = (place.cwd.clone(), place.variables.clone());
+        }
+        world.on_trust(|| walker.walk(action))
+    }
+}
+
 impl Shell {
     fn new(cwd: &Path) -> Shell {
         Shell {
@@ -175,7 +189,7 @@ impl<'a> Walker<'a> {
     fn walk(mut self, action: &Action) -> Plan {
         match action.line() {
             Some(line) => self.whole_line(line, action.dialect()),
-            None => drop(self.act(&invoke::Site::default(), Vec::new(), |call| tools::effects(call, action))),
+            None => drop(self.act(&site::Site::default(), Vec::new(), |call| tools::effects(call, action))),
         }
         // What counts is what the line leaves, as in `git stash -u && git pull && git stash pop`.
         self.steps.retain(|step| match step.process() {

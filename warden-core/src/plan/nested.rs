@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use super::Walker;
-use super::invoke::Site;
+use super::site::Site;
 use crate::facts::Target;
 use crate::programs::{Child, Statement, Status};
 use crate::shell::Span;
@@ -23,8 +23,7 @@ impl Walker<'_> {
 
     pub(super) fn start_statement(&mut self, site: &Site, statement: Statement) -> Status {
         let Statement { text, provenance, cwd, variables, does } = statement;
-        let span = site.span.unwrap_or_default();
-        let text = Rc::new(self.context.text.nested(span, self.place(span), &text, provenance));
+        let text = Rc::new(self.nested(site, &text, provenance));
         let whole = Site { span: Some(Span { start: 0, end: text.source.len() }), ..Site::default() };
         let outer = self.state.shell.clone();
         (self.state.shell.cwd, self.state.shell.variables) = (cwd.into(), variables);

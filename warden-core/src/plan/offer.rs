@@ -1,12 +1,12 @@
-//! The safer command to offer where PowerShell or cmd is on the way to a command.
+//! The safer command to offer in the place of one, written so that it fits there.
 
 use std::path::Path;
 use std::rc::Rc;
 
 use super::Walker;
-use super::invoke::Site;
+use super::site::Site;
 use crate::action::Dialect;
-use crate::programs::{Arg, Outcome};
+use crate::programs::{Arg, Outcome, render};
 use crate::shell::Span;
 use crate::value::Value;
 
@@ -35,7 +35,39 @@ impl Walker<'_> {
         result
     }
 
-    /// The offer in the line's own shell, and the part of the line that it replaces.
+    /// The offer where only bash is on the way to the command.
+    pub(super) fn safer_line(&self, site: &Site, words: &[Arg], outcome: &Outcome) -> Option<String> {
+        if outcome.saves.is_empty() && outcome.safer.is_none() && outcome.unset.is_empty() {
+            return None;
+        }
+        // At the end of a pipe, the first of several commands would get the input, and run beside the one that writes it.
+        let has_room = !self.context.piped && !site.is_wrapped && self.context.text.runner.is_none();
+        if !has_room && !outcome.saves.is_empty() {
+            return None;
+        }
+        let source = &self.context.text.source;
+        let command = match outcome.safer.as_deref().unwrap_or(words) {
+            [] => site.span?.of(source).into(),
+            words => render(words)?,
+        };
+        let kept =
+            site.prefix.iter().flat_map(|prefix| prefix.0).filter(|set| !outcome.unset.contains(&set.name.as_str()));
+        let command = kept.map(|set| set.span.of(source)).chain([command.as_str()]).collect::<Vec<_>>().join(" ");
+        // A heredoc lies outside the command's own words, so its text goes along as a here-string.
+        let fed =
+            self.context.stdin.as_ref().filter(|_| !self.context.piped && words.iter().any(|word| word.text == "-"));
+        let command = fed.iter().fold(command, |command, text| {
+            format!("{command} <<< {}", crate::shell::quote(text.encoded().trim_end_matches('\n')))
+        });
+        let commands = outcome.saves.iter().cloned().chain([Some(command)]).collect::<Option<Vec<_>>>()?;
+        // After `||` or `!`, only the first of several commands would take the place of this one.
+        let before = self.line.get(..self.place(site.span?).start)?.trim_end();
+        let needs_group = commands.len() > 1 && (before.ends_with("||") || before.ends_with('!'));
+        let line = commands.join(" && ");
+        Value::decoded(if needs_group { format!("{{ {line}; }}") } else { line }).known().map(Into::into)
+    }
+
+    /// The offer where PowerShell or cmd is on the way: in the line's own shell, with the part that it replaces.
     pub(super) fn offer_across_shells(&self, site: &Site, words: &[Arg], outcome: &Outcome) -> Option<(String, Span)> {
         if outcome.saves.is_empty() && outcome.safer.is_none() {
             return None;

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use super::Walker;
-use super::invoke::Site;
+use super::site::Site;
 use crate::effect::Exposure;
 use crate::programs::Status;
 use crate::shell::{Command, RedirectKind};

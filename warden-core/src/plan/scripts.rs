@@ -4,8 +4,8 @@ use std::rc::Rc;
 
 use rpds::List;
 
-use super::invoke::Site;
 use super::offer::Room;
+use super::site::Site;
 use super::{Shell, Text, Walker};
 use crate::effect::{ProcessEffect, Provenance};
 use crate::limits;
@@ -208,12 +208,7 @@ impl Walker<'_> {
         let shell = &self.state.shell;
         let name = keep_name
             .then(|| shell.arguments.iter().flat_map(|all| all.first()).next().map_or("sh".into(), Value::clone));
-        let matched = |word: &Arg| {
-            word.glob
-                .as_ref()
-                .map_or_else(|| vec![word.text.clone()], |glob| self.state.world.matches(&shell.cwd, glob, &word.text))
-        };
-        name.into_iter().chain(words.iter().flat_map(matched)).collect()
+        name.into_iter().chain(self.values_of(words.to_vec())).collect()
     }
 
     /// `None` if the first word names neither.

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use super::Walker;
-use super::invoke::Site;
+use super::site::Site;
 use crate::effect::{Effect, FileEffect};
 use crate::platform::{self, paths};
 use crate::programs::{Arg, Outcome, Status};

@@ -4,7 +4,7 @@ use std::cmp::Ordering;
 
 use crate::action::Dialect;
 use crate::effect::Provenance;
-use crate::plan::invoke::Site;
+use crate::plan::site::Site;
 use crate::plan::{State, Walker};
 use crate::platform::paths;
 use crate::programs::Status;

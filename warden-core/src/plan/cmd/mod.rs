@@ -6,9 +6,9 @@ mod variables;
 
 use std::collections::BTreeMap;
 
-use super::invoke::Site;
 use super::offer::Room;
 use super::redirect::Streams;
+use super::site::Site;
 use super::{State, Walker};
 use crate::platform::paths;
 use crate::programs::Status;

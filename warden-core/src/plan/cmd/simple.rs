@@ -4,7 +4,7 @@ use crate::action::Dialect;
 use crate::effect::Provenance;
 use crate::pattern::is_listed;
 use crate::plan::Walker;
-use crate::plan::invoke::Site;
+use crate::plan::site::Site;
 use crate::platform::paths;
 use crate::programs::windows::command_line::{self, split_for_cmd, unquoted};
 use crate::programs::{self, Arg, Status};

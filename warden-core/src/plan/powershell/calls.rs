@@ -7,7 +7,7 @@ use super::binding::{Given, entry_for};
 use crate::action::Dialect;
 use crate::effect::{ProcessEffect, Provenance, Run, Seen};
 use crate::plan::Walker;
-use crate::plan::invoke::Site;
+use crate::plan::site::Site;
 use crate::programs::{Arg, Status};
 use crate::shell::Span;
 use crate::shell::powershell::{Form, Leave, ScriptBlock};

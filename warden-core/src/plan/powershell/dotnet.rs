@@ -7,7 +7,7 @@ use base64::Engine;
 use super::object::{Object, as_lines};
 use crate::pattern::is_listed;
 use crate::plan::Walker;
-use crate::plan::invoke::Site;
+use crate::plan::site::Site;
 use crate::platform::paths;
 use crate::programs::windows::files::{self, Chosen, Transfer};
 use crate::programs::windows::listing::{Listing, Names};

@@ -25,7 +25,7 @@ use object::Object;
 use regex_lite::Regex;
 
 use super::Walker;
-use super::invoke::Site;
+use super::site::Site;
 use crate::effect::ProcessEffect;
 use crate::programs::Status;
 use crate::shell::powershell::{self, Leave};

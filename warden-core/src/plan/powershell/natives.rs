@@ -6,7 +6,7 @@ use super::binding::Given;
 use super::object::{Object, as_lines};
 use crate::pattern::is_listed;
 use crate::plan::Walker;
-use crate::plan::invoke::Site;
+use crate::plan::site::Site;
 use crate::programs::windows::command_line;
 use crate::programs::windows::shells::ARGUMENT_PASSING;
 use crate::programs::{Arg, Status};

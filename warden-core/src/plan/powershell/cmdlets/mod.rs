@@ -13,7 +13,7 @@ use super::binding::Invocation;
 use crate::effect::{Modest, ProcessEffect, Run, Seen};
 use crate::pattern::is_listed;
 use crate::plan::Walker;
-use crate::plan::invoke::Site;
+use crate::plan::site::Site;
 use crate::programs::{Arg, Call, Status};
 use crate::shell::Span;
 use crate::shell::powershell::Leave;

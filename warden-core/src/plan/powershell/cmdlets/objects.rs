@@ -2,8 +2,8 @@
 
 use super::{Cmdlet, Invocation, Object};
 use crate::plan::Walker;
-use crate::plan::invoke::Site;
 use crate::plan::powershell::object::as_lines;
+use crate::plan::site::Site;
 use crate::programs::Status;
 use crate::secrets::files::Line;
 

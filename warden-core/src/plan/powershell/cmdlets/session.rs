@@ -157,7 +157,7 @@ fn start(walker: &mut Walker, invocation: &Invocation) -> Status {
         }
     }
     if invocation.has("nonewwindow") && invocation.get("redirectstandardoutput").is_none() {
-        walker.show(&crate::plan::invoke::Site::at(invocation.span), &printed);
+        walker.show(&crate::plan::site::Site::at(invocation.span), &printed);
     }
     walker.give(invocation, Object::unknown())
 }
