@@ -3,7 +3,7 @@
 use serde_json::{Map, Value, json};
 
 use super::Known;
-use super::formats::warden::{Key, POLICY, Shape};
+use super::formats::warden::keys::{Key, POLICY, Shape};
 use super::presets::PRESETS;
 use super::setting::{LEVELS, Level};
 

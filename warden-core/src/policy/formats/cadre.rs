@@ -1,9 +1,9 @@
 //! Cadre's charter, and its personal `guards.json`.
 
-use super::super::document::{self, Node};
-use super::super::presets::GATED;
-use super::super::{Known, Layer};
 use crate::Decision;
+use crate::document::{self, Node};
+use crate::policy::presets::GATED;
+use crate::policy::{Known, Layer};
 
 /// Cadre's two guards, and the start of the ids of the rules that make up each.
 const GUARDS: [(&str, &str); 2] = [("push", "push."), ("merge", "forge.merge")];
@@ -50,7 +50,7 @@ fn named(layer: &mut Layer, list: Option<&Node>) -> Vec<&'static str> {
     let guard = |name: &str| {
         let found = GUARDS.iter().map(|guard| guard.0).find(|guard| guard.eq_ignore_ascii_case(name));
         found.or_else(|| {
-            layer.mistake(list.line, super::super::layer::unknown("guard", name, &GUARDS.map(|guard| guard.0)));
+            layer.mistake(list.line, crate::policy::layer::unknown("guard", name, &GUARDS.map(|guard| guard.0)));
             None
         })
     };

@@ -1,7 +1,7 @@
 //! `.warden/check.yml`: one key, `check`, which maps a name to a command or to `{cmd, dir}`.
 
-use super::super::Layer;
-use super::super::document::{self, Node};
+use crate::document::{self, Node};
+use crate::policy::Layer;
 use crate::world::Check;
 
 pub const FILE: &str = ".warden/check.yml";

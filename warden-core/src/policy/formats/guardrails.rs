@@ -1,8 +1,8 @@
 //! OpenGuardrails' `.opencode/guardrails.json`. Its rules add to warden's and exempt nothing. Unknown keys are ignored.
 
-use super::super::document::{self, Node};
-use super::super::{Custom, Known, Layer, Matcher};
 use crate::Decision;
+use crate::document::{self, Node};
+use crate::policy::{Custom, Known, Layer, Matcher};
 
 const DECISIONS: [(&str, Decision); 5] = [
     ("block", Decision::Deny),

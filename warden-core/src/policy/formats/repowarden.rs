@@ -2,9 +2,9 @@
 
 use std::path::Path;
 
-use super::super::Layer;
-use super::super::layer::unknown;
-use super::super::presets::TICKETS;
+use crate::policy::Layer;
+use crate::policy::layer::unknown;
+use crate::policy::presets::TICKETS;
 use crate::repo::Config;
 
 const YES: [&str; 3] = ["true", "yes", "oui"];
