@@ -1,9 +1,8 @@
-use std::fs::{self, File};
-use std::io;
-use std::path::{Path, PathBuf};
+use std::fs;
 
 use serde::Serialize;
 
+use super::draft_index::DraftIndex;
 use super::{OUTPUT_LINES, Result, VerbError, Workflow, last_lines, message, paths};
 use crate::panics;
 
@@ -53,37 +52,6 @@ pub struct Committed {
     pub hook_output: Option<String>,
 }
 
-/// A copy of the index under git's own lock, which takes the index's place only if it is kept.
-struct Draft {
-    index: PathBuf,
-    lock: Option<PathBuf>,
-}
-
-impl Draft {
-    fn new(git_dir: &Path) -> io::Result<Draft> {
-        let (index, lock) = (git_dir.join("index"), git_dir.join("index.lock"));
-        let mut copy = File::create_new(&lock)?;
-        let draft = Draft { index, lock: Some(lock) };
-        if draft.index.exists() {
-            let mut original = File::open(&draft.index)?;
-            io::copy(&mut original, &mut copy)?;
-            // git compares each file's time with the index's own, to know which entries it may trust.
-            copy.set_modified(original.metadata()?.modified()?)?;
-        }
-        Ok(draft)
-    }
-
-    fn keep(mut self) -> io::Result<()> {
-        self.lock.take().map_or(Ok(()), |lock| fs::rename(lock, &self.index))
-    }
-}
-
-impl Drop for Draft {
-    fn drop(&mut self) {
-        self.lock.iter().for_each(|lock| drop(fs::remove_file(lock)));
-    }
-}
-
 impl Workflow {
     /// Stages the work tree and commits it. With `staged`, and under the `tickets` preset, takes the index as it is.
     ///
@@ -107,16 +75,9 @@ impl Workflow {
                     checkout.operation() == Some("merge"),
                 )
             })?;
-            let failure = |cause: io::Error| {
-                VerbError::Failed(format!("{} cannot be written: {cause}", git_dir.join("index.lock").display()))
-            };
-            let draft = Draft::new(&git_dir).map_err(failure)?;
-            let git = |arguments: &[&str]| {
-                let mut git = self.command("git", arguments);
-                git.envs(draft.lock.iter().map(|lock| ("GIT_INDEX_FILE", lock)));
-                git
-            };
-            if !draft.index.exists() {
+            let draft = DraftIndex::new(&git_dir)?;
+            let git = |arguments: &[&str]| draft.used_by(self.command("git", arguments));
+            if !draft.has_original() {
                 self.output(git(&["read-tree", "--empty"]))?;
             }
             if !options.staged && !has_tickets {
@@ -140,40 +101,42 @@ impl Workflow {
                 ..options.clone()
             };
             let message = prepared.unwrap_or_else(|| message::compose(options, &branch, &files, has_tickets));
-            let result = Committed { branch, files, message: Some(message.clone()), ..Default::default() };
-            if options.dry_run {
-                return Ok(result);
-            }
-            let mut commit = git(&["commit", "--quiet", "--file=-"]);
-            commit.stdin(
-                crate::process::input(&message)
-                    .map_err(|cause| VerbError::Failed(format!("the message cannot be written: {cause}")))?,
-            );
-            let tip = || self.look(|checkout, _| checkout.repo.resolve("HEAD")).ok().flatten();
-            let old_tip = tip();
-            let output = match self.run(commit, Some(1 << 18)) {
-                // An interrupt during a post-commit hook comes too late to stop the commit.
-                Err(_) if let Some(new) = tip().filter(|new| Some(*new) != old_tip) => {
-                    draft.keep().map_err(failure)?;
-                    return Ok(Committed { committed: true, sha: Some(new.to_string()), ..result });
-                }
-                output => output?,
-            };
-            let printed = last_lines(&output.stdout, OUTPUT_LINES);
-            match output.code {
-                Some(0) => draft.keep().map_err(failure)?,
-                // git's own failures, such as an unknown author or a signature that cannot be made, exit with 128.
-                Some(1) => {
-                    return Ok(Committed {
-                        hook_failed: true,
-                        hook_output: Some(printed).filter(|text| !text.is_empty()),
-                        ..result
-                    });
-                }
-                _ => return Err(VerbError::Failed(format!("git commit failed: {printed}"))),
-            }
-            Ok(Committed { committed: true, sha: Some(self.git(&["rev-parse", "HEAD"])?), ..result })
+            let planned = Committed { branch, files, message: Some(message.clone()), ..Default::default() };
+            if options.dry_run { Ok(planned) } else { self.commit_draft(draft, &message, planned) }
         })
+    }
+
+    /// Runs `git commit`, and adds how that went to `planned`. The draft is kept only if there is a new commit.
+    fn commit_draft(&self, draft: DraftIndex, message: &str, planned: Committed) -> Result<Committed> {
+        let mut commit = draft.used_by(self.command("git", &["commit", "--quiet", "--file=-"]));
+        commit.stdin(
+            crate::process::input(message)
+                .map_err(|cause| VerbError::Failed(format!("the message cannot be written: {cause}")))?,
+        );
+        let tip = || self.look(|checkout, _| checkout.repo.resolve("HEAD")).ok().flatten();
+        let old_tip = tip();
+        let output = match self.run(commit, Some(1 << 18)) {
+            // An interrupt during a post-commit hook comes too late to stop the commit.
+            Err(_) if let Some(new) = tip().filter(|new| Some(*new) != old_tip) => {
+                draft.keep()?;
+                return Ok(Committed { committed: true, sha: Some(new.to_string()), ..planned });
+            }
+            output => output?,
+        };
+        let printed = last_lines(&output.stdout, OUTPUT_LINES);
+        match output.code {
+            Some(0) => draft.keep()?,
+            // git's own failures, such as an unknown author or a signature that cannot be made, exit with 128.
+            Some(1) => {
+                return Ok(Committed {
+                    hook_failed: true,
+                    hook_output: Some(printed).filter(|text| !text.is_empty()),
+                    ..planned
+                });
+            }
+            _ => return Err(VerbError::Failed(format!("git commit failed: {printed}"))),
+        }
+        Ok(Committed { committed: true, sha: Some(self.git(&["rev-parse", "HEAD"])?), ..planned })
     }
 
     /// What the person's `local_llm` makes of the output of `diff`, if that is a conventional subject.

@@ -6,6 +6,7 @@
 mod check;
 mod comments;
 mod commit;
+mod draft_index;
 mod message;
 mod push;
 mod start;
