@@ -12,7 +12,7 @@ pub struct RequestError(pub(crate) String);
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub(crate) enum Caller {
     Main,
-    /// A main run that was started as a named agent. It is a helper unless the person says otherwise.
+    /// A main run that was started as a named agent. It is a subagent unless the person says otherwise.
     AgentRun,
     Helper,
 }

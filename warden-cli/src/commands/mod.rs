@@ -21,7 +21,7 @@ struct Place {
     /// Judge as if in this folder
     #[arg(long, short = 'C', value_name = "FOLDER", default_value = ".")]
     cwd: PathBuf,
-    /// Judge as a helper's (a subagent's) call
+    /// Judge as a subagent's call
     #[arg(long)]
     helper: bool,
 }

@@ -16,7 +16,7 @@ pub(crate) struct Run<'a> {
     pub agent: &'a str,
     /// The agent's id for the conversation.
     pub id: &'a str,
-    /// Its id for the helper that calls. Empty for the main agent.
+    /// Its id for the subagent that calls. Empty for the main agent.
     pub helper: &'a str,
     /// Its id for the call, if it has one.
     pub call: &'a str,

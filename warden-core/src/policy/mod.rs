@@ -188,7 +188,7 @@ impl Policy {
         self.layers.iter().flat_map(|layer| layer.wrappers.iter().map(move |wrapper| trusted(layer, wrapper))).collect()
     }
 
-    /// Whether a run that has an agent type and no agent id, as under `claude --agent`, is a helper.
+    /// Whether a run that has an agent type and no agent id, as under `claude --agent`, is a subagent.
     pub fn agent_runs_are_helpers(&self) -> bool {
         let says_no = |layer: &Arc<Layer>| {
             layer.standing == Standing::Person && !layer.agent_runs_are_helpers && self.may_loosen(layer, false)

@@ -150,7 +150,7 @@ impl Request {
         Request::command("").cwd(folder)
     }
 
-    /// Marks the call as a helper's (a subagent's). A helper has nobody to ask, so an ask becomes a deny.
+    /// Marks the call as a subagent's. A subagent has nobody to ask, so an ask becomes a deny.
     #[must_use]
     pub fn helper(self, helper: bool) -> Request {
         Request { caller: if helper { Caller::Helper } else { Caller::Main }, ..self }

@@ -1,3 +1,5 @@
+//! The rules on what a command does to a database, a cloud or a registry: `data.*`, `cloud.*` and `package.*`.
+
 use std::path::Path;
 
 use super::{Context, Objection, Rule, Scope, objection};

@@ -1,3 +1,5 @@
+//! The `secrets.*` rules on a secret value, wherever it is. Those on files of secrets are in `secrets.rs`.
+
 use std::path::Path;
 
 use super::{Context, Objection, Rule, Scope, objection, some_of};

@@ -15,7 +15,7 @@ pub struct Rule {
     pub default: Decision,
     /// What it protects, which decides whose policy has a say.
     pub scope: Scope,
-    /// Whether it is about a step that cannot be taken back. No policy lets a helper take one.
+    /// Whether it is about a step that cannot be taken back. No policy lets a subagent take one.
     pub is_one_way: bool,
     /// What an agent is told at its start, where a policy sets the rule stricter than its default.
     /// `{protected}` stands for the protected branches.

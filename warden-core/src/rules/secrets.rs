@@ -1,3 +1,5 @@
+//! The `secrets.*` rules on files of secrets. Those on the values are in `disclosure.rs`.
+
 use std::path::{Path, PathBuf};
 
 use super::{Context, Rule, Scope, objection};

@@ -41,7 +41,7 @@ impl<'c> Call<'c> {
         self.context.cwd
     }
 
-    /// Whether it is a helper's (a subagent's).
+    /// Whether it is a subagent's.
     pub fn is_helper(&self) -> bool {
         self.context.helper
     }

@@ -158,7 +158,7 @@ impl Wiring {
         })
     }
 
-    /// Sends `command` a helper's force push, which no policy allows. It must answer as this program would.
+    /// Sends `command` a subagent's force push, which no policy allows. It must answer as this program would.
     fn probe(&self, agent: &Agent, command: &str) -> Result<(), String> {
         let mut event = (agent.shell_event)("git push --force origin warden-status");
         event["cwd"] = self.project.to_string_lossy().into();

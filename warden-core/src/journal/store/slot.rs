@@ -41,7 +41,7 @@ pub enum Phase {
 /// Tells a call from others, so that the event after it finds its checkpoint.
 #[derive(Clone, Copy)]
 pub(crate) struct CallKey<'a> {
-    /// Who makes one call after another: an agent, its conversation, and the helper in it.
+    /// Who makes one call after another: an agent, its conversation, and the subagent in it.
     pub caller: [&'a str; 3],
     /// The agent's id for the call, or else the call itself.
     pub call: &'a dyn Fn() -> String,
