@@ -69,6 +69,14 @@ fn a_call_that_is_declined_and_then_accepted_is_one_entry() {
 }
 
 #[test]
+fn a_loss_on_a_protected_branch_can_be_undone_there() {
+    let agent = Agent::new(&[""; 0], "echo idea > idea.md && echo 'BEGIN { system(\"rm idea.md\") }' > ../tidy.awk");
+    agent.set_policy("presets: [protected]");
+    agent.call(&agent::mending(&agent.call("awk -f ../tidy.awk")));
+    assert_eq!(agent.run("cat idea.md"), "idea\n");
+}
+
+#[test]
 fn warn_tells_the_person_and_decides_nothing() {
     let agent = Agent::new(&["feature"], "");
     agent.set_policy("rules: {push.force: warn}");

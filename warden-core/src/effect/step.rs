@@ -15,6 +15,8 @@ pub struct Step {
     pub origin: Rc<Origin>,
     /// Whether the effect rests on the worst value of an unknown word.
     pub guessed: bool,
+    /// Whether it is an undo's, and only puts back what was there.
+    pub restores: bool,
 }
 
 /// The command that has an effect.
@@ -52,6 +54,11 @@ pub enum Job {
 }
 
 impl Step {
+    /// The steps of each command in turn.
+    pub fn by_command(steps: &[Step]) -> impl Iterator<Item = &[Step]> + Clone {
+        steps.chunk_by(|one, other| Rc::ptr_eq(&one.origin, &other.origin))
+    }
+
     pub fn file(&self) -> Option<&FileEffect> {
         if let Effect::File(effect) = &self.effect { Some(effect) } else { None }
     }

@@ -37,6 +37,7 @@ pub fn expand(steps: &mut Vec<Step>) {
             world: world.clone(),
             origin: origin.clone(),
             guessed: false,
+            restores: true,
         }));
     }
 }

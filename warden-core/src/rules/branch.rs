@@ -22,7 +22,7 @@ pub static EDIT: Rule = Rule {
     hint: Some("Do not edit files on {protected}: first run `git switch -c <topic>`."),
     summary: "A file would be written on a protected branch or a detached HEAD",
     explanation: "This covers the edit tools and the shell alike: redirects, `sed -i`, `mv`, `rm`. Ignored files are exempt, \
-                  and so is a rebase or a bisect under way.",
+                  and so are `warden undo` and a rebase or a bisect under way.",
     fires: &["git switch main && sed -i s/a/b/ README.md", "git switch --detach && echo x >> README.md"],
     silent: &[
         "echo x >> README.md",
@@ -67,9 +67,10 @@ pub static COMMIT: Rule = Rule {
     ..Rule::USUAL
 };
 
-/// The file of a work tree that the step changes, unless it is ignored or a rebase or bisect is under way.
+/// The file of a work tree that the step changes, unless it is ignored or put back by an undo, or a rebase or bisect
+/// is under way.
 pub fn edited(step: &Step) -> Option<(Checkout, BString)> {
-    let path = step.changed_path()?;
+    let path = step.changed_path().filter(|_| !step.restores)?;
     let checkout = step.world.checkout_at(path).filter(|checkout| !is_midway(checkout))?;
     // A path that starts with an unknown word, such as `$TMPDIR/log`, is taken to lead elsewhere.
     let is_elsewhere = |rest: &Path| Value::of_path(rest).starts_unknown();
