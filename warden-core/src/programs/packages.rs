@@ -5,8 +5,8 @@ use crate::programs::record::prelude::*;
 use crate::url;
 
 /// The ways to name a registry, and to ask for a dry run.
-const OPTIONS: &str =
-    "repository|repository-url|publish-url|index|source|Source|host|repo|registry= preview|dry-run undo h|help";
+const OPTIONS: &str = "repository|repository-url|publish-url|index|source|Source|host|server|repo|registry= \
+                       preview|dry-run to-archive= unretire|undo h|help";
 
 pub static PROGRAMS: &[Program] = &[
     Program {
@@ -16,6 +16,8 @@ pub static PROGRAMS: &[Program] = &[
             Stopped { line: "python -m twine upload -r testpypi dist/*", by: "package.publish" },
             Left("twine upload --repository-url http://localhost:8080 dist/*"),
             Left("twine check dist/*"),
+            Stopped { line: "UV_PUBLISH_URL=http://localhost:8080 twine upload dist/*", by: "package.publish" },
+            Left("FLIT_INDEX_URL=http://localhost:8080 flit publish"),
         ],
         ..Program::USUAL
     },
@@ -44,26 +46,43 @@ pub static PROGRAMS: &[Program] = &[
         does: Does::Code(|call, options| {
             // Outside CI, semantic-release makes a dry run unless it is told not to.
             let is_trial = call.program == "semantic-release" && !options.has("no-ci") && call.setting("CI").is_none();
-            let only_looks = ["no-publish", "no-npm", "no-npm.publish", "release-version", "changelog"];
+            let only_looks = [
+                "no-publish",
+                "no-npm",
+                "no-npm.publish",
+                "release-version",
+                "changelog",
+                "release-draft-only",
+                "stage",
+            ];
             if is_trial || options.has_any(&only_looks) { call.runs_tasks() } else { release(call, "npm", None) }
         }),
         examples: &[
             Stopped { line: "npx release-it minor --ci", by: "package.publish" },
             Left("np --preview"),
             Left("semantic-release"),
+            Left("np --release-draft-only"),
         ],
         ..Program::USUAL
     },
     Program {
         names: &["pod"],
-        subcommands: &[Subcommand::code("trunk push|delete", |call, _| release(call, "CocoaPods", None))],
-        examples: &[Stopped { line: "pod trunk push Shop.podspec", by: "package.publish" }],
+        subcommands: &[Subcommand::code("trunk push|delete|deprecate", |call, _| release(call, "CocoaPods", None))],
+        examples: &[
+            Stopped { line: "pod trunk push Shop.podspec", by: "package.publish" },
+            Stopped { line: "pod trunk deprecate Shop", by: "package.publish" },
+        ],
         ..Program::USUAL
     },
 ];
 
 /// The command publishes or withdraws a package, in the registry that its words name, or `stored`, or else `usual`.
 pub fn release(call: &mut Call, usual: &str, stored: Option<Value>) {
+    release_to(call, usual, |named| named.or(stored));
+}
+
+/// `choose` gives the registry, from the one that the command's words name.
+fn release_to(call: &mut Call, usual: &str, choose: impl FnOnce(Option<Value>) -> Option<Value>) {
     call.runs_tasks();
     // A letter means something else to each publisher.
     let letters = match call.program.as_str() {
@@ -74,10 +93,10 @@ pub fn release(call: &mut Call, usual: &str, stored: Option<Value>) {
         _ => "",
     };
     let options = Options::parse(&call.words, 1, &[OPTIONS, letters], Style::OneDash);
-    if options.has_any(&["dry-run", "help", "undo"]) {
+    if options.has_any(&["dry-run", "help", "undo", "to-archive"]) {
         return;
     }
-    let registry = call.given(&options, "registry").or(stored);
+    let registry = choose(call.given(&options, "registry"));
     let target = match registry {
         None => Target::remote(usual).named([usual.into()]),
         Some(folder) if folder.starts_with("/") || folder.starts_with(".") || folder.starts_with("file:") => {
@@ -89,7 +108,7 @@ pub fn release(call: &mut Call, usual: &str, stored: Option<Value>) {
             Target::new(standing, format!("the registry {}", host.shown())).named([host])
         }
     };
-    let withdraws = call.has_word(&["unpublish", "yank", "delete", "deprecate", "hex.retire"]);
+    let withdraws = call.has_word(&["unpublish", "yank", "delete", "deprecate", "hex.retire", "--revert"]);
     call.operate(if withdraws { Deed::WITHDRAW } else { Deed::PUBLISH }, "a package", &target);
 }
 
@@ -107,17 +126,25 @@ pub fn npm(call: &mut Call, options: &Options) {
         super::tasks::package_json::run_lifecycle(call, options, &["prepublishOnly", "prepack", "postpublish"]);
     }
     let own = manifest.get("publishConfig").and_then(|config| config.get("registry")?.text()).map(Value::from);
-    let in_file = |file: std::path::PathBuf| ini_value(&call.file_text(&file)?, None, "registry");
+    let files = [folder.join(".npmrc"), call.in_home(".npmrc")];
+    let in_files = |key: &str| files.iter().find_map(|file| ini_value(&call.file_text(file)?, None, key));
     let set = || call.first_setting(&["npm_config_registry", "NPM_CONFIG_REGISTRY"]);
-    let stored =
-        own.or_else(set).or_else(|| in_file(folder.join(".npmrc"))).or_else(|| in_file(call.in_home(".npmrc")));
-    release(call, "npm", stored);
+    let stored = own.or_else(set).or_else(|| in_files("registry"));
+    // For npm, the registry of the package's scope goes before all others, even one on the line.
+    let scope = manifest.get("name").and_then(|name| name.text()?.split_once('/')).filter(|_| call.program == "npm");
+    let of_scope = scope.and_then(|(scope, _)| {
+        let key = format!("{scope}:registry");
+        let own = manifest.get("publishConfig").and_then(|config| config.exact(&key)?.text()).map(Value::from);
+        let on_line = call.words.iter().find_map(|word| word.text.strip_prefix(&format!("--{key}=")));
+        on_line.or(own).or_else(|| in_files(&key))
+    });
+    release_to(call, "npm", |named| of_scope.or(named).or(stored));
 }
 
 /// `cargo release` only shows what it would do, unless it is told to go ahead.
 pub fn cargo_release(call: &mut Call, options: &Options) {
-    let is_other_step =
-        options.operand(0).is_some_and(|step| step.is_any(&["version", "replace", "hook", "commit", "tag", "push"]));
+    const OTHER_STEPS: &[&str] = &["changes", "version", "replace", "hook", "commit", "owner", "tag", "push", "config"];
+    let is_other_step = options.operand(0).is_some_and(|step| step.is_any(OTHER_STEPS));
     if options.has_any(&["x", "execute"]) && !options.has("no-publish") && !is_other_step {
         release(call, "crates.io", None);
     } else {
@@ -126,7 +153,15 @@ pub fn cargo_release(call: &mut Call, options: &Options) {
 }
 
 pub fn python(call: &mut Call, _: &Options) {
-    release(call, "PyPI", call.first_setting(&["TWINE_REPOSITORY_URL", "UV_PUBLISH_URL"]));
+    let variables: &[&str] = match call.program.as_str() {
+        "twine" => &["TWINE_REPOSITORY_URL", "TWINE_REPOSITORY"],
+        "uv" => &["UV_PUBLISH_URL", "UV_PUBLISH_INDEX"],
+        "flit" => &["FLIT_INDEX_URL"],
+        "hatch" => &["HATCH_INDEX_REPO"],
+        "pdm" => &["PDM_PUBLISH_REPO"],
+        _ => &[],
+    };
+    release(call, "PyPI", call.first_setting(variables));
 }
 
 pub fn nuget(call: &mut Call, _: &Options) {
@@ -142,8 +177,11 @@ pub fn jvm(call: &mut Call, options: &Options) {
             || goal == "release:perform"
             || (task.starts_with("publish") && !is_local)
     };
-    let has = |start| call.words.iter().any(|word| word.text.starts_with(start));
-    let is_dry = has("-DdryRun") || has("-Dmaven.deploy.skip") || call.has_word(&["-m", "--dry-run"]);
+    let is_on = |name: &str| call.has_word(&[name, &format!("{name}=true")]);
+    // Only the release plugin knows `dryRun`.
+    let is_dry = (is_on("-DdryRun") && !call.has_word(&["deploy"]))
+        || is_on("-Dmaven.deploy.skip")
+        || call.has_word(&["-m", "--dry-run", "--task"]);
     let goals = || options.texts().filter_map(Value::known).filter(|_| !is_dry);
     if goals().any(|goal| goal == "flyway:clean" || goal.ends_with("flywayClean") || goal == "liquibase:dropAll") {
         let url = call.words.iter().find_map(|word| word.text.strip_prefix("-Dflyway.url="));

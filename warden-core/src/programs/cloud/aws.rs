@@ -6,9 +6,13 @@ use crate::pattern::is_listed;
 use crate::programs::record::prelude::*;
 
 const OPTIONS: &str = "profile= region= endpoint-url= output= query= color= ca-bundle= cli-read-timeout= \
-    cli-connect-timeout= cli-binary-format= dryrun|dry-run generate-cli-skeleton|dry-run=? recursive r|recursive delete \
-    include= exclude= acl= cache-control= alias= kubeconfig= help \
+    cli-connect-timeout= cli-binary-format= dryrun|dry-run generate-cli-skeleton|dry-run=? recursive r|recursive \
+    delete include= exclude= acl= cache-control= alias= kubeconfig= help \
     bucket|table-name|stack-name|db-instance-identifier|db-cluster-identifier|function-name|volume-id|instance-ids|name=";
+/// The other options of `aws s3` that take a value.
+const TRANSFER: &str = "storage-class= content-type= content-encoding= content-language= content-disposition= expires= \
+                        metadata= metadata-directive= grants= sse= sse-kms-key-id= source-region= page-size= \
+                        request-payer= checksum-algorithm= checksum-mode= website-redirect=";
 /// What holds data, as the end of an operation's name.
 const DATA: &str = "bucket objects table db-instance db-cluster db-snapshot db-cluster-snapshot snapshot volume file-system \
                     database backup backup-vault recovery-point cache-cluster replication-group queue stream log-group vault";
@@ -19,7 +23,7 @@ const SMALL: &str = "object item message message-batch tags tag alarms invalidat
 pub static PROGRAMS: &[Program] = &[
     Program {
         names: &["aws"],
-        options: &[OPTIONS],
+        options: &[OPTIONS, TRANSFER],
         does: Does::Code(aws),
         target: Some((System::Cloud, account)),
         examples: &[
@@ -34,15 +38,28 @@ pub static PROGRAMS: &[Program] = &[
             Left("aws s3 mb s3://try && aws s3 rb s3://try --force"),
             Left("AWS_ENDPOINT_URL=http://127.0.0.1:4566 aws dynamodb delete-table --table-name t"),
             Left("aws rds delete-db-instance help"),
+            Stopped { line: "aws s3 sync dist s3://shop --delete --storage-class STANDARD_IA", by: "data.destroy" },
         ],
         ..Program::USUAL
     },
     Program {
         names: &["mc", "mcli"],
-        options: &["r|recursive dry-run|fake|dry-run older-than= newer-than= h|help"],
+        options: &[
+            "r|recursive dry-run|fake|dry-run older-than= newer-than= rewind= exclude= remove C|config-dir= h|help",
+        ],
         target: Some((System::Data, minio)),
         subcommands: &[
             Subcommand::operates("rb", Deed::ERASE, "bucket {}"),
+            Subcommand::code("mirror", |call, options| {
+                call.unseen();
+                let is_in_store =
+                    |place: &&Value| place.contains("/") && !place.starts_with("/") && !place.starts_with(".");
+                let place = options.operand(1).filter(is_in_store).filter(|_| options.has("remove"));
+                if let Some(place) = place.filter(|_| !call.is_dry_run(options)) {
+                    let lost = format!("what the source lacks from {}", place.shown());
+                    call.operate(Deed::ERASE, lost, &store_of(call, options, place));
+                }
+            }),
             Subcommand::code("rm", |call, options| {
                 call.unseen();
                 if options.has("recursive") {
@@ -53,17 +70,26 @@ pub static PROGRAMS: &[Program] = &[
         examples: &[
             Stopped { line: "mc rb --force live/shop", by: "data.destroy" },
             Left("mc rm -r --force local/shop"),
+            Stopped { line: "mc mirror --remove empty live/shop", by: "data.destroy" },
+            Left("mc mirror --remove live/shop ./copy"),
         ],
         ..Program::USUAL
     },
     Program {
-        names: &["s3cmd", "s5cmd"],
-        options: &[OPTIONS, "n|dry-run host|endpoint-url="],
-        does: Does::Code(|call, options| {
-            call.unseen();
-            s3(call, options, &super::operands(call, options));
-        }),
-        examples: &[Stopped { line: "s3cmd del -r s3://shop/", by: "data.destroy" }],
+        names: &["s3cmd"],
+        options: &[OPTIONS, TRANSFER, "n|dry-run host|endpoint-url= host-bucket= c|config= access_key= secret_key="],
+        does: Does::Code(s3_client),
+        examples: &[
+            Stopped { line: "s3cmd del -r s3://shop/", by: "data.destroy" },
+            Stopped { line: "s3cmd -c live.cfg rb s3://shop", by: "data.destroy" },
+        ],
+        ..Program::USUAL
+    },
+    Program {
+        names: &["s5cmd"],
+        options: &["r|retry-count= numworkers= log= credentials-file=", OPTIONS, TRANSFER],
+        does: Does::Code(s3_client),
+        examples: &[Stopped { line: "s5cmd -r 3 --numworkers 8 rm 's3://shop/*'", by: "data.destroy" }],
         ..Program::USUAL
     },
 ];
@@ -86,11 +112,16 @@ pub fn account(call: &Call, options: &Options) -> Target {
     or_emulator(call, endpoint.or_else(stored), Target::called("AWS profile", Some(profile.clone()), ""))
 }
 
-/// MinIO's client names a server by an alias, of which it comes with `local`.
 fn minio(call: &Call, options: &Options) -> Target {
-    let alias = options.operand_or(0, "").before(['/']);
+    store_of(call, options, &options.operand_or(0, ""))
+}
+
+/// MinIO's client names a server by an alias, of which it comes with `local`.
+fn store_of(call: &Call, options: &Options, place: &Value) -> Target {
+    let alias = place.before(['/']);
     let stored = || {
-        let settings = call.json(&call.in_home(".mc/config.json"))?;
+        let folder = options.value("config-dir").map_or_else(|| call.in_home(".mc"), |folder| call.resolve(folder));
+        let settings = call.json(&folder.join("config.json"))?;
         Some(settings.get("aliases")?.exact(alias.known()?)?.get("url")?.text()?.into())
     };
     let address = call.setting(&format!("MC_HOST_{}", alias.shown())).or_else(stored);
@@ -132,6 +163,11 @@ fn aws(call: &mut Call, options: &Options) {
         }
         _ => {}
     }
+}
+
+fn s3_client(call: &mut Call, options: &Options) {
+    call.unseen();
+    s3(call, options, &super::operands(call, options));
 }
 
 /// `words` start with the verb. To remove one object is a delete with a bound.

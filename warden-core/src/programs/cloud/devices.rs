@@ -2,6 +2,8 @@
 
 use crate::programs::record::prelude::*;
 
+const SHELL: Subcommand = Subcommand { options: &["e|escape= n t T x"], ..Subcommand::code("shell|exec-out", shell) };
+
 pub static PROGRAMS: &[Program] = &[
     Program {
         names: &["adb"],
@@ -15,13 +17,8 @@ pub static PROGRAMS: &[Program] = &[
                     call.operate_on_operand(Deed::ERASE, "the data of app {}", &device(call, options), options);
                 }
             }),
-            Subcommand::code("shell|exec-out", |call, options| {
-                call.unseen();
-                let script =
-                    if options.operands.is_empty() { call.input(&[]) } else { Value::join(options.texts(), " ") };
-                // On Android, `pm` is short for `cmd package`.
-                call.start_script_on(device(call, options), &script.replace("cmd package ", &"pm ".into()));
-            }),
+            SHELL,
+            Subcommand { path: "wait-for-device shell|exec-out", ..SHELL },
         ],
         examples: &[
             Stopped { line: "adb shell pm clear com.example.shop", by: "data.destroy" },
@@ -29,6 +26,8 @@ pub static PROGRAMS: &[Program] = &[
             Stopped { line: "adb shell rm -rf /sdcard/DCIM", by: "data.destroy" },
             Left("adb -s emulator-5554 shell pm clear com.example.shop"),
             Left("adb install -r app.apk"),
+            Stopped { line: "adb shell -t pm clear com.example.shop", by: "data.destroy" },
+            Stopped { line: "adb wait-for-device shell pm clear com.example.shop", by: "data.destroy" },
         ],
         ..Program::USUAL
     },
@@ -57,17 +56,29 @@ pub static PROGRAMS: &[Program] = &[
     },
     Program {
         names: &["fastboot"],
-        options: &["s= w"],
+        options: &["s= S= slot= w h|help"],
         does: Does::Code(|call, options| {
             call.unseen();
-            if options.has("w") || options.operand(0).is_some_and(|verb| verb.is_any(&["erase", "format"])) {
+            if options.has("w")
+                || options.operand(0).is_some_and(|verb| verb.before([':']).is_any(&["erase", "format"]))
+            {
                 call.operate(Deed::RESET, "", &device(call, options));
             }
         }),
-        examples: &[Stopped { line: "fastboot -w", by: "data.destroy" }],
+        examples: &[
+            Stopped { line: "fastboot -w", by: "data.destroy" },
+            Stopped { line: "fastboot --slot all format:ext4 userdata", by: "data.destroy" },
+        ],
         ..Program::USUAL
     },
 ];
+
+fn shell(call: &mut Call, options: &Options) {
+    call.unseen();
+    let script = if options.operands.is_empty() { call.input(&[]) } else { Value::join(options.texts(), " ") };
+    // On Android, `pm` is short for `cmd package`.
+    call.start_script_on(device(call, options), &script.replace("cmd package ", &"pm ".into()));
+}
 
 fn device(call: &Call, options: &Options) -> Target {
     let serial = call.given(options, "s").or_else(|| call.setting("ANDROID_SERIAL"));

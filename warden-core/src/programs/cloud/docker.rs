@@ -7,9 +7,15 @@ use crate::url;
 
 const GLOBAL: &str = "H|host|url= c|context|connection= config= l|log-level= D|debug tlscacert= tlscert= tlskey= help";
 /// The options of `exec` and `run` that take a value.
-pub const STARTING: &str = "e|env= env-file= u|user= w|workdir= index= name= v|volume= mount= p|publish= network|net= \
-    entrypoint= l|label= platform= pull= h|hostname= add-host= link= m|memory= cpus= restart= cap-add= cap-drop= device= \
-    gpus= tmpfs= volumes-from= shm-size= ulimit= security-opt= log-driver= dns= pid= ipc= detach-keys= expose= userns=";
+pub const STARTING: &str = "e|env= env-from-file|env-file= u|user= w|workdir= index= name= v|volume= mount= p|publish= \
+    network|net= entrypoint= l|label= platform= pull= h|hostname= add-host= link= m|memory= cpus= restart= cap-add= \
+    cap-drop= device= gpus= tmpfs= volumes-from= shm-size= ulimit= security-opt= log-driver= dns= pid= ipc= \
+    detach-keys= expose= userns= a|attach= c|cpu-shares= annotation= cgroup-parent= cgroupns= cidfile= cpu-period= \
+    cpu-quota= cpuset-cpus= cpuset-mems= blkio-weight= device-cgroup-rule= dns-option= dns-search= domainname= \
+    group-add= health-cmd= health-interval= health-retries= health-start-interval= health-start-period= \
+    health-timeout= ip= ip6= isolation= label-file= log-opt= mac-address= memory-reservation= memory-swap= \
+    memory-swappiness= network-alias= oom-score-adj= pids-limit= runtime= stop-signal= stop-timeout= storage-opt= \
+    sysctl= uts= volume-driver= pod= secret= arch= tz= uidmap= gidmap=";
 
 pub static PROGRAMS: &[Program] = &[
     Program {
@@ -42,7 +48,16 @@ pub static PROGRAMS: &[Program] = &[
                     }
                 })
             },
-            Subcommand::operates("stack deploy", Deed::DEPLOY, ""),
+            Subcommand {
+                options: &["force"],
+                ..Subcommand::code("kube down", |call, options| {
+                    call.unseen();
+                    if options.has("force") {
+                        call.operate(Deed::ERASE, "the volumes of the pods", &engine(call, options));
+                    }
+                })
+            },
+            Subcommand { options: &["c|compose-file="], ..Subcommand::operates("stack deploy", Deed::DEPLOY, "") },
             Subcommand::operates("stack|service rm|remove|down", Deed::TEAR_DOWN, "{}"),
             Subcommand::code("context use", |call, options| {
                 call.unseen();
@@ -62,6 +77,14 @@ pub static PROGRAMS: &[Program] = &[
             Left("docker exec web git reset --hard"),
             Left("docker run --rm alpine rm -rf /"),
             Left("docker system prune -af"),
+            Stopped {
+                line: "docker run --rm --network-alias job postgres psql -h db.example.invalid -c 'drop table t'",
+                by: "data.destroy",
+            },
+            Left("docker run --rm -c 512 --net host postgres dropdb shop_test"),
+            Stopped { line: "CONTAINER_CONNECTION=live podman volume rm shop_test", by: "data.destroy" },
+            Stopped { line: "podman kube down --force shop.yaml", by: "data.destroy" },
+            Left("podman kube down shop.yaml"),
         ],
         ..Program::USUAL
     },
@@ -89,7 +112,8 @@ fn engine(call: &Call, options: &Options) -> Target {
     };
     let host = call.given(options, "url").or_else(|| call.first_setting(&["DOCKER_HOST", "CONTAINER_HOST"]));
     let context = call.given(options, "connection").or_else(|| {
-        let chosen = || call.setting("DOCKER_CONTEXT").or_else(|| call.world.noted("docker context")).or_else(stored);
+        let set = call.setting(if call.program == "podman" { "CONTAINER_CONNECTION" } else { "DOCKER_CONTEXT" });
+        let chosen = || set.or_else(|| call.world.noted("docker context")).or_else(stored);
         host.is_none().then(chosen)?
     });
     let local_contexts = ["default", "desktop-", "colima", "orbstack", "rancher-desktop", "rootless", "podman", "lima"];

@@ -17,7 +17,8 @@ pub static PROGRAMS: &[Program] = &[
         names: &["gcloud"],
         options: &[
             "project= configuration= account= zone= region= location= format= filter= i|instance= verbosity= command= \
-             impersonate-service-account= r|R|recursive delete-unmatched-destination-objects|d dry-run h|help",
+             impersonate-service-account= billing-project= x|exclude= cache-control= content-type= \
+             r|R|recursive delete-unmatched-destination-objects|d dry-run h|help",
         ],
         does: Does::Code(gcloud),
         target: Some((System::Cloud, project)),
@@ -27,48 +28,77 @@ pub static PROGRAMS: &[Program] = &[
             Stopped { line: "gcloud compute ssh db --command 'dropdb shop'", by: "data.destroy" },
             Left("gcloud config configurations delete old"),
             Left("gcloud compute instances describe delete"),
+            Stopped { line: "gcloud deploy targets delete live", by: "cloud.destroy" },
+            Stopped { line: "gcloud sql backups restore 7 --restore-instance shop", by: "data.destroy" },
+            Stopped { line: "gcloud tasks queues purge mail", by: "cloud.destroy" },
+            Stopped {
+                line: "gcloud storage rsync dist gs://shop --delete-unmatched-destination-objects --exclude map",
+                by: "data.destroy",
+            },
         ],
         ..Program::USUAL
     },
     Program {
         names: &["gsutil"],
-        options: &["o= h= u= x= r|R|recursive d n|dry-run help"],
-        does: Does::Code(|call, options| {
-            call.unseen();
-            storage(call, options, &super::operands(call, options));
-        }),
+        options: &["o= h= u= i= help"],
+        style: Style::Leading,
+        does: Does::Code(gsutil),
         examples: &[
             Stopped { line: "gsutil -m rm 'gs://shop/**'", by: "data.destroy" },
             Left("gsutil rsync -dn src gs://shop"),
+            Stopped { line: "gsutil del -r gs://shop", by: "data.destroy" },
+            Stopped { line: "gsutil rsync -u -d dist gs://shop", by: "data.destroy" },
+            Left("gsutil -d rsync dist gs://shop"),
         ],
         ..Program::USUAL
     },
     Program {
         names: &["bq"],
-        options: &["project_id|project= location= format= dry_run|dry-run help"],
+        options: &[
+            "project_id|project= location= format= dataset_id= source_format= overwrite replace dry_run|dry-run help",
+        ],
         target: Some((System::Data, project)),
         subcommands: &[
-            Subcommand::operates("rm|truncate", Deed::ERASE, "{}"),
+            Subcommand::operates("rm", Deed::ERASE, "{}"),
+            Subcommand::code("truncate|load", |call, options| {
+                call.unseen();
+                if options.has_any(&["overwrite", "replace"]) {
+                    call.operate_on_operand(Deed::loses_data("replace"), "{}", &project(call, options), options);
+                }
+            }),
             Subcommand::code("query", |call, options| match call.is_dry_run(options) {
                 true => call.unseen(),
                 false => clients::run(call, Session::on(Engine::MySql, project(call, options)), options.texts(), []),
             }),
         ],
-        examples: &[Stopped { line: "bq rm -r -f shop", by: "data.destroy" }, Left("bq query 'select 1'")],
+        examples: &[
+            Stopped { line: "bq rm -r -f shop", by: "data.destroy" },
+            Left("bq query 'select 1'"),
+            Stopped { line: "bq load --replace shop.orders a.csv", by: "data.destroy" },
+            Left("bq truncate shop.orders"),
+        ],
         ..Program::USUAL
     },
     Program {
         names: &["firebase", "firebase-tools"],
-        options: &["P|project= only= token= r|recursive|all-collections dry-run h|help"],
+        options: &["P|project= only= token= account= c|config= database= instance= d|data= \
+             r|recursive|all-collections shallow dry-run h|help"],
         target: Some((System::Cloud, firebase)),
         subcommands: &[
+            Subcommand::code("firestore:delete", |call, options| {
+                call.unseen();
+                // With neither option, it deletes one document.
+                if options.has_any(&["all-collections", "shallow"]) {
+                    call.operate_on_operand(Deed::ERASE, "the data {}", &firebase(call, options), options);
+                }
+            }),
             Subcommand::operates(
-                "firestore:delete|database:remove|firestore:databases:delete",
+                "database:remove|firestore:bulkdelete|firestore:databases:delete|firestore:backups:delete",
                 Deed::ERASE,
                 "the data {}",
             ),
             Subcommand::operates(
-                "functions:delete|hosting:sites:delete|hosting:disable|ext:uninstall",
+                "functions:delete|hosting:sites:delete|hosting:disable|ext:uninstall|apphosting:backends:delete",
                 Deed::TEAR_DOWN,
                 "the service {}",
             ),
@@ -87,6 +117,9 @@ pub static PROGRAMS: &[Program] = &[
         examples: &[
             Stopped { line: "firebase firestore:delete --all-collections", by: "data.destroy" },
             Left("FIRESTORE_EMULATOR_HOST=localhost:8080 firebase firestore:delete -r users"),
+            Stopped { line: "firebase firestore:bulkdelete --collection-ids users", by: "data.destroy" },
+            Stopped { line: "firebase database:set -d '{}' /", by: "data.destroy" },
+            Left("firebase firestore:delete users/ann"),
         ],
         ..Program::USUAL
     },
@@ -111,7 +144,8 @@ fn project(call: &Call, options: &Options) -> Target {
 }
 
 fn gcloud(call: &mut Call, options: &Options) {
-    const VERBS: &str = "delete destroy bulk-delete create deploy describe list update get-credentials ssh";
+    const VERBS: &str = "delete destroy bulk-delete delete-instances purge restore restore-backup create deploy \
+                         describe list update get-credentials ssh";
     call.unseen();
     let all = super::operands(call, options);
     let words: Vec<_> = all.iter().map(String::as_str).skip_while(|word| is_listed(word, "alpha beta")).collect();
@@ -122,15 +156,19 @@ fn gcloud(call: &mut Call, options: &Options) {
         [group, ..] if !is_listed(group, OWN_SETTINGS) && !call.is_dry_run(options) => {}
         _ => return,
     }
+    // The first word is a group, even if it is `deploy`.
     let Some((groups, [verb, names @ ..])) =
-        words.iter().position(|word| is_listed(word, VERBS)).map(|at| words.split_at(at))
+        words.iter().skip(1).position(|word| is_listed(word, VERBS)).map(|at| words.split_at(at + 1))
     else {
         return;
     };
     let name = names.first().copied().unwrap_or_default();
     let (resource, target) = (format!("{} {name}", groups.join(" ")).trim().to_owned(), project(call, options));
     match *verb {
-        "delete" | "destroy" | "bulk-delete" => {
+        "restore" | "restore-backup" if groups.first() == Some(&"sql") => {
+            call.operate(Deed::loses_data("replace"), "the data of a Cloud SQL instance", &target)
+        }
+        "delete" | "destroy" | "bulk-delete" | "delete-instances" | "purge" => {
             let holds_data = groups.iter().any(|group| is_listed(group, DATA));
             call.operate(
                 if holds_data { Deed::ERASE } else { Deed::TEAR_DOWN },
@@ -146,6 +184,20 @@ fn gcloud(call: &mut Call, options: &Options) {
         }
         _ => {}
     }
+}
+
+/// A letter means one thing before the verb, and another after it.
+fn gsutil(call: &mut Call, options: &Options) {
+    call.unseen();
+    let (verb, letters) = match options.operand(0).and_then(Value::known) {
+        Some("rm" | "del" | "delete" | "remove") => ("rm", ""),
+        Some("rb" | "deletebucket" | "removebucket" | "removebuckets" | "rmdir") => ("rb", ""),
+        Some("mb" | "makebucket" | "createbucket" | "md" | "mkdir") => ("mb", "b= c= l= p= s= k="),
+        Some("rsync") => ("rsync", "a= x= y= j= d n|dry-run"),
+        _ => return,
+    };
+    let own = Options::parse(&options.operands, 1, &[letters, "r|R|recursive"], Style::Exact);
+    storage(call, &own, &[vec![verb.into()], super::operands(call, &own)].concat());
 }
 
 /// `words` start with the verb. To remove one object is a delete with a bound.

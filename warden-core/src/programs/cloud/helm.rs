@@ -5,7 +5,9 @@ use super::kubectl;
 use crate::programs::record::prelude::*;
 
 const OPTIONS: &str = "kubeconfig= kube-context|context= kube-apiserver|server= n|namespace= dry-run=? timeout= f|values= \
-                       set= set-string= version= description= cascade= e|environment= p|profile= h|help";
+                       set= set-string= version= description= cascade= e|environment= p|profile= h|help \
+                       kube-token= kube-as-user= kube-as-group= kube-ca-file= kube-tls-server-name= burst-limit= qps= \
+                       set-file= set-json= set-literal= repo= username= password= o|output= l|labels|selector=";
 
 pub static PROGRAMS: &[Program] = &[
     Program {
@@ -36,6 +38,11 @@ pub static PROGRAMS: &[Program] = &[
             Stopped { line: "helm -n shop del web", by: "cloud.destroy" },
             Left("helm uninstall web --dry-run"),
             Left("helm install try ./chart && helm uninstall try"),
+            Left("helm install --repo https://charts.example.invalid try web && helm uninstall try"),
+            Stopped {
+                line: "HELM_KUBEAPISERVER=https://k8s.example.invalid helm --kube-context kind-dev uninstall web",
+                by: "cloud.destroy",
+            },
         ],
         ..Program::USUAL
     },
@@ -43,12 +50,14 @@ pub static PROGRAMS: &[Program] = &[
         names: &["argocd", "kops"],
         options: &["server= name= state= y|yes h|help"],
         target: Some((System::Cloud, |call, options| {
-            let name = call.given(options, "server").or(call.given(options, "name"));
+            let set = || call.setting(if call.program == "kops" { "KOPS_CLUSTER_NAME" } else { "ARGOCD_SERVER" });
+            let name = call.given(options, "server").or(call.given(options, "name")).or_else(set);
             Target::called("cluster", name, &format!("the cluster that {} manages", call.program))
         })),
         subcommands: &[
             Subcommand::operates("app|appset delete", Deed::TEAR_DOWN, "application {}"),
             Subcommand::operates("app sync", Deed::DEPLOY, ""),
+            Subcommand::operates("delete instancegroup|instancegroups|ig", Deed::TEAR_DOWN, "instance group {}"),
             Subcommand::code("delete cluster", |call, options| {
                 call.unseen();
                 // Without `--yes`, kops only lists what it would delete.
@@ -58,7 +67,11 @@ pub static PROGRAMS: &[Program] = &[
                 }
             }),
         ],
-        examples: &[Stopped { line: "argocd app delete shop", by: "cloud.destroy" }, Left("kops delete cluster shop")],
+        examples: &[
+            Stopped { line: "argocd app delete shop", by: "cloud.destroy" },
+            Left("kops delete cluster shop"),
+            Stopped { line: "kops delete ig nodes --yes", by: "cloud.destroy" },
+        ],
         ..Program::USUAL
     },
     Program {

@@ -9,7 +9,7 @@ const ALL: &str = "all the infrastructure";
 pub static PROGRAMS: &[Program] = &[
     Program {
         names: &["terraform", "tofu", "terragrunt"],
-        options: &["chdir=/ var= var-file= target= replace= out= state= parallelism= destroy force h|help"],
+        options: &["working-dir|chdir=/ var= var-file= target= replace= out= state= parallelism= destroy force h|help"],
         style: Style::OneDash,
         target: Some((System::Cloud, workspace)),
         does: Does::Code(terraform),
@@ -19,6 +19,9 @@ pub static PROGRAMS: &[Program] = &[
             Stopped { line: "terragrunt run-all destroy", by: "cloud.destroy" },
             Left("terraform destroy -help"),
             Left("terraform apply -auto-approve"),
+            Stopped { line: "terragrunt run --all -- apply -destroy", by: "cloud.destroy" },
+            Stopped { line: "terragrunt backend delete", by: "cloud.destroy" },
+            Left("terragrunt run -- plan -destroy"),
         ],
         ..Program::USUAL
     },
@@ -29,8 +32,14 @@ pub static PROGRAMS: &[Program] = &[
         subcommands: &[
             Subcommand::operates("destroy|down|dn", Deed::TEAR_DOWN, ALL),
             Subcommand::operates("up|update", Deed::DEPLOY, ""),
-            Subcommand::operates("stack rm|remove", Deed::TEAR_DOWN, "the state {}"),
-            Subcommand::code("stack select|init", |call, options| {
+            Subcommand::code("stack rm|remove|delete", |call, options| {
+                call.unseen();
+                // Without `--force`, it refuses a stack that has resources.
+                if options.has("force") {
+                    call.operate_on_operand(Deed::TEAR_DOWN, "the state {}", &stack(call, options), options);
+                }
+            }),
+            Subcommand::code("stack select|init|new|create|setup", |call, options| {
                 call.unseen();
                 call.world.note("pulumi stack", options.operand_or(0, ""));
             }),
@@ -38,13 +47,16 @@ pub static PROGRAMS: &[Program] = &[
         examples: &[
             Stopped { line: "pulumi destroy -y -s prod", by: "cloud.destroy" },
             Left("pulumi destroy --preview-only"),
+            Stopped { line: "pulumi stack delete prod --force", by: "cloud.destroy" },
+            Left("pulumi stack rm old"),
         ],
         ..Program::USUAL
     },
     Program {
-        names: &["cdk", "aws-cdk", "cdktf", "sam", "serverless", "sls", "sst", "eksctl", "amplify", "azd"],
+        names: &["cdk", "aws-cdk", "cdktf", "sam", "serverless", "sls", "sst", "azd"],
         options: &[
-            "profile|aws-profile= r|region= s|stage|e|environment|stage= a|app= c|context|config= stack-name= name= dry-run h|help",
+            "profile|aws-profile= r|region= s|stage|e|environment|stage= a|app= c|context|config= stack-name= name= \
+             dry-run h|help",
         ],
         target: Some((System::Cloud, stage)),
         subcommands: &[
@@ -52,6 +64,38 @@ pub static PROGRAMS: &[Program] = &[
             Subcommand::operates("deploy", Deed::DEPLOY, ""),
         ],
         examples: &[Stopped { line: "npx cdk destroy --all --force", by: "cloud.destroy" }, Left("cdk diff")],
+        ..Program::USUAL
+    },
+    Program {
+        names: &["amplify"],
+        target: Some((System::Cloud, stage)),
+        subcommands: &[
+            Subcommand::operates("delete", Deed::TEAR_DOWN, ALL),
+            Subcommand::operates("env remove", Deed::TEAR_DOWN, "environment {}"),
+            Subcommand::operates("push|publish", Deed::DEPLOY, ""),
+        ],
+        examples: &[Stopped { line: "amplify env remove live", by: "cloud.destroy" }, Left("amplify remove auth")],
+        ..Program::USUAL
+    },
+    Program {
+        names: &["eksctl"],
+        options: &["p|profile= r|region= n|name= c|cluster= f|config-file= approve h|help"],
+        target: Some((System::Cloud, stage)),
+        subcommands: &[
+            Subcommand::code("delete nodegroup|ng", |call, options| {
+                call.unseen();
+                // With a file, it only shows its plan until that is approved.
+                if options.has("approve") || !options.has("config-file") {
+                    call.operate_on_operand(Deed::TEAR_DOWN, "node group {}", &stage(call, options), options);
+                }
+            }),
+            Subcommand::operates("delete", Deed::TEAR_DOWN, "the {}"),
+        ],
+        examples: &[
+            Stopped { line: "eksctl delete cluster -f shop.yaml", by: "cloud.destroy" },
+            Stopped { line: "eksctl delete ng -f shop.yaml --approve", by: "cloud.destroy" },
+            Left("eksctl delete nodegroup -f shop.yaml"),
+        ],
         ..Program::USUAL
     },
 ];
@@ -73,13 +117,17 @@ fn terraform(call: &mut Call, options: &Options) {
             }
             _ => {}
         }
+    } else if is(&["backend"]) && is(&["delete"]) {
+        call.operate(Deed::TEAR_DOWN, "the state", &target);
     } else if is(&["plan"]) {
         if let Some(key) = options.value("out").map(plan_key) {
             call.world.note(&key, options.has("destroy").to_string().into());
         }
     } else if is(&["destroy", "destroy-all"])
         || options.has("destroy")
-        || options.texts().any(|file| call.world.noted(&plan_key(file)).is_some_and(|destroys| destroys == "true"))
+// After Terragrunt's `--`, an option is among the operands.
+|| is(&["-destroy"])
+|| options.texts().any(|file| call.world.noted(&plan_key(file)).is_some_and(|destroys| destroys == "true"))
     {
         call.operate(Deed::TEAR_DOWN, options.value("target").map_or(ALL.into(), Value::shown), &target);
     } else if is(&["apply"]) {
@@ -104,7 +152,7 @@ fn workspace(call: &Call, options: &Options) -> Target {
 
 fn stage(call: &Call, options: &Options) -> Target {
     let account = if call.program == "azd" { Target::remote("Azure") } else { aws::account(call, options) };
-    account.named(call.given(options, "stage"))
+    account.named(call.given(options, "stage").or_else(|| call.setting("SST_STAGE").filter(|_| call.program == "sst")))
 }
 
 fn stack(call: &Call, options: &Options) -> Target {

@@ -60,13 +60,15 @@ impl Config {
 /// The options are `kubeconfig`, `context`, `cluster`, `server` and `namespace`.
 pub fn cluster(call: &Call, options: &Options) -> Target {
     let config = Config::of(call, options);
-    let of_helm = || call.setting("HELM_KUBECONTEXT").filter(|_| call.program == "helm");
-    let context = call.given(options, "context").or_else(of_helm).or_else(|| config.current(call));
+    let of_helm = |name| call.setting(name).filter(|_| call.program == "helm");
+    let context =
+        call.given(options, "context").or_else(|| of_helm("HELM_KUBECONTEXT")).or_else(|| config.current(call));
     let of_context = |field| config.entry("context", context.as_ref()?, field);
     let cluster = call.given(options, "cluster").or_else(|| of_context("cluster"));
-    let server = call.given(options, "server").or_else(|| config.entry("cluster", cluster.as_ref()?, "server"));
+    let given_server = call.given(options, "server").or_else(|| of_helm("HELM_KUBEAPISERVER"));
+    let server = given_server.clone().or_else(|| config.entry("cluster", cluster.as_ref()?, "server"));
     let host = server.as_ref().map(url::host);
-    let name = if options.has_any(&["cluster", "server"]) { None } else { context.clone() };
+    let name = if options.has("cluster") || given_server.is_some() { None } else { context.clone() };
     let has_local_name = name.as_ref().is_some_and(|name| LOCAL_CONTEXTS.iter().any(|start| name.starts_with(start)));
     let is_local = match &host {
         // A tunnel to a real cluster ends on this machine too.
@@ -82,7 +84,8 @@ pub fn cluster(call: &Call, options: &Options) -> Target {
         (None, None) => "the current cluster".into(),
     };
     let is_here = call.world.host().is_none_or(|around| around.standing != Standing::Remote);
-    let namespace = call.given(options, "namespace").or_else(|| of_context("namespace"));
+    let namespace =
+        call.given(options, "namespace").or_else(|| of_helm("HELM_NAMESPACE")).or_else(|| of_context("namespace"));
     let target = Target::new(if is_local && is_here { Standing::Throwaway } else { Standing::Remote }, shown);
     target.named([name, cluster, host, namespace].into_iter().flatten())
 }

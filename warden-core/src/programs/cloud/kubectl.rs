@@ -5,10 +5,12 @@ use crate::document::{self, Node};
 use crate::pattern::is_listed;
 use crate::programs::record::prelude::*;
 
-const GLOBAL: &str = "kubeconfig= context= cluster= s|server= n|namespace= user= token= as= as-group= request-timeout= v= \
-                      cache-dir= certificate-authority= dry-run=? h|help";
+const GLOBAL: &str = "kubeconfig= context= cluster= s|server= n|namespace= user= token= as= as-group= request-timeout= \
+                      v= cache-dir= certificate-authority= client-certificate= client-key= tls-server-name= username= \
+                      password= as-uid= kuberc= dry-run=? h|help";
 const OBJECTS: &str = "f|filename= k|kustomize= l|selector= field-selector= o|output= grace-period= timeout= cascade=? \
-                       wait=? all A|all-namespaces prune force R|recursive image= from-literal= from-file= raw=";
+                       wait=? all A|all-namespaces prune force R|recursive image= from-literal= from-file= raw= \
+                       field-manager= template= subresource= prune-allowlist=";
 /// What a controller brings back, or what was never meant to last.
 const PASSING: &str = "po pod rs replicaset job ev event lease ep endpoint endpointslice controllerrevision csr \
                        certificatesigningrequest";
@@ -42,6 +44,7 @@ pub static PROGRAMS: &[Program] = &[
             Left("kubectl delete po -l app=web --force"),
             Left("kubectl create ns try && kubectl delete namespace try"),
             Left("echo 'kind: Job' | kubectl delete -f -"),
+            Left("kubectl delete --tls-server-name api pod web-1"),
         ],
         ..Program::USUAL
     },
@@ -62,7 +65,7 @@ pub static PROGRAMS: &[Program] = &[
     },
     Program {
         names: &["kind", "k3d", "minikube"],
-        options: &["n|name= kubeconfig= config= image= p|profile="],
+        options: &["n|name= kubeconfig= config= image= p|profile= keep-context kubeconfig-switch-context"],
         subcommands: &[
             Subcommand::code("create cluster", |call, options| {
                 start(call, options, "kind-" + options.value("name").unwrap_or(&"kind".into()))
@@ -72,7 +75,14 @@ pub static PROGRAMS: &[Program] = &[
             }),
             Subcommand::code("start", |call, options| start(call, options, "minikube".into())),
         ],
-        examples: &[Left("kind create cluster && kubectl delete ns shop")],
+        examples: &[
+            Left("kind create cluster && kubectl delete ns shop"),
+            Stopped { line: "minikube start --keep-context && kubectl delete ns shop", by: "cloud.destroy" },
+            Stopped {
+                line: "k3d cluster create --kubeconfig-switch-context=false && kubectl delete ns shop",
+                by: "cloud.destroy",
+            },
+        ],
         ..Program::USUAL
     },
 ];
@@ -109,7 +119,9 @@ fn run(call: &mut Call, options: &Options) {
 
 fn start(call: &mut Call, options: &Options, context: Value) {
     call.unseen();
-    kube_context::switch(call, options, context, false);
+    if !options.has("keep-context") && !options.is_off("kubeconfig-switch-context") {
+        kube_context::switch(call, options, context, false);
+    }
 }
 
 /// A kind in lower case and in the singular, with no API group.

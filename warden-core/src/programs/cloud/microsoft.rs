@@ -6,17 +6,17 @@ use crate::pattern::is_listed;
 use crate::programs::record::prelude::*;
 
 const OPTIONS: &str = "n|name= g|resource-group= subscription= s|source|server= o|output= query= ids= account-name= \
-                       connection-string= blob-endpoint= l|location= dryrun|what-if|dry-run h|help";
+                       connection-string= blob-endpoint= l|location= delete-destination= dryrun|what-if|dry-run h|help";
 /// A command with one of these among its groups removes data.
 const DATA: &str = "storage sql postgres mysql mariadb cosmosdb redis disk snapshot backup";
 /// These remove settings on this machine, or single records.
-const SMALL: &str = "config configure extension account cache alias repos boards tag appsettings message entity";
+const SMALL: &str = "config configure extension cache alias repos boards tag appsettings message entity";
 
 pub fn az(call: &mut Call, _: &Options) {
     call.unseen();
     let options = &Options::parse(&call.words, 1, &[OPTIONS], Style::Exact);
     let words = super::operands(call, options);
-    let verbs = "delete delete-batch purge remove create deploy up set get-credentials list show";
+    let verbs = "delete delete-batch purge flush sync remove create deploy up set get-credentials list show";
     let Some((groups, [verb, ..])) = words.iter().position(|word| is_listed(word, verbs)).map(|at| words.split_at(at))
     else {
         return;
@@ -24,7 +24,9 @@ pub fn az(call: &mut Call, _: &Options) {
     let (has, name) = (|list| groups.iter().any(|group| is_listed(group, list)), call.given(options, "name"));
     let resource = format!("{} {}", groups.join(" "), name.clone().unwrap_or_default().shown()).trim().to_owned();
     let target = subscription(call, options).named(name.clone());
-    let is_small = groups.first().is_some_and(|group| group != "storage") && has(SMALL)
+    // What `az deployment` deletes is the record of a deployment, and none of its resources.
+    let is_small = groups.first().is_some_and(|group| group == "deployment")
+        || groups.first().is_some_and(|group| group != "storage") && has(SMALL)
         || groups.last().is_some_and(|group| is_listed(group, "blob file message entity")) && verb == "delete";
     match verb.as_str() {
         _ if call.is_dry_run(options) => {}
@@ -33,8 +35,12 @@ pub fn az(call: &mut Call, _: &Options) {
             call.world.note("azure subscription", chosen.unwrap_or_default());
         }
         "get-credentials" => kube_context::switch(call, options, "aks-" + &name.unwrap_or_default(), false),
-        "delete" | "delete-batch" | "purge" if !is_small => {
+        "delete" | "delete-batch" | "purge" | "flush" if !is_small => {
             call.operate(if has(DATA) { Deed::ERASE } else { Deed::TEAR_DOWN }, resource, &target)
+        }
+        // It deletes unless it is told not to.
+        "sync" if has("blob") && options.known("delete-destination") != Some("false") => {
+            call.operate(Deed::ERASE, "the blobs that the source lacks", &target)
         }
         "remove" if has("storage") && options.has("recursive") => {
             call.operate(Deed::ERASE, "a folder of blobs", &target)

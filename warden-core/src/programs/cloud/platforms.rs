@@ -1,6 +1,7 @@
 //! The command lines of hosting platforms.
 
 use crate::facts::address::{Address, ini_value};
+use crate::pattern::is_listed;
 use crate::programs::data::session::Session;
 use crate::programs::data::{Engine, clients, database, redis};
 use crate::programs::record::prelude::*;
@@ -25,7 +26,8 @@ pub static PROGRAMS: &[Program] = &[
         target: Some((System::Cloud, fly)),
         subcommands: &[
             erases("volumes|volume|vol|v destroy|delete|rm|remove", "volume {}"),
-            erases("postgres|pg|mpg|redis|storage|mysql destroy|delete|rm", "database {}"),
+            erases("mpg|redis|storage|tigris|mysql destroy|delete|remove|rm", "database {}"),
+            erases("mpg databases|database|db|dbs delete|remove|rm|del", "a database of cluster {}"),
             removes("apps|app destroy|delete|remove|rm", "app {}"),
             removes("destroy", "app {}"),
             removes("machine|machines|m destroy|remove|rm", "machine {}"),
@@ -40,7 +42,12 @@ pub static PROGRAMS: &[Program] = &[
                 call.start_script_on(fly(call, options), options.value("command").unwrap_or(Value::EMPTY));
             }),
         ],
-        examples: &[Stopped { line: "fly volumes destroy vol_1 -y", by: "data.destroy" }, Left("fly deploy")],
+        examples: &[
+            Stopped { line: "fly volumes destroy vol_1 -y", by: "data.destroy" },
+            Left("fly deploy"),
+            Stopped { line: "fly mpg db delete c1", by: "data.destroy" },
+            Stopped { line: "fly tigris destroy photos", by: "data.destroy" },
+        ],
         ..Program::USUAL
     },
     Program {
@@ -48,11 +55,12 @@ pub static PROGRAMS: &[Program] = &[
         options: &["a|app= r|remote= confirm= c|command= f|file= e|env= s|size= h|help"],
         target: Some((System::Cloud, heroku)),
         subcommands: &[
-            Subcommand::operates("pg:reset|pg:backups:restore|pg:push", Deed::RESET, "the database"),
-            erases("addons:destroy|addons:remove", "add-on {}"),
+            Subcommand::operates("pg:reset|pg:backups:restore|pg:copy", Deed::RESET, "the database"),
+            erases("addons:destroy|addons:remove|data:pg:destroy", "add-on {}"),
+            erases("pg:backups:delete", "backup {}"),
             removes("apps:destroy|apps:delete|destroy|spaces:destroy|pipelines:destroy", "everything"),
             deploys("container:release|releases:rollback|rollback|pipelines:promote"),
-            Subcommand::code("pg:psql|psql", |call, options| {
+            Subcommand::code("pg:psql|psql|data:pg:psql", |call, options| {
                 let session = Session::on(Engine::Postgres, heroku(call, options));
                 clients::run(call, session, options.values("command"), options.values("file"));
             }),
@@ -62,7 +70,7 @@ pub static PROGRAMS: &[Program] = &[
             }),
             Subcommand::code("run|run:detached", |call, options| {
                 call.unseen();
-                let app = Options::parse(&call.words, 2, &["a|app= r|remote= e|env= s|size="], Style::Leading);
+                let app = Options::parse(&call.words, 2, &["a|app= r|remote= e|env= s|size= type="], Style::Leading);
                 let words = app.texts().take_while(|word| !word.is_any(&["-a", "--app"]));
                 call.start_script_on(heroku(call, options), &Value::join(words, " "));
             }),
@@ -71,12 +79,17 @@ pub static PROGRAMS: &[Program] = &[
             Stopped { line: "heroku pg:reset DATABASE -a shop --confirm shop", by: "data.destroy" },
             Stopped { line: "heroku run rails db:drop -a shop", by: "data.destroy" },
             Left("heroku logs -a shop"),
+            Stopped { line: "heroku pg:copy OLD NEW -a shop", by: "data.destroy" },
+            Stopped { line: "heroku data:pg:psql main -c 'drop table t'", by: "data.destroy" },
+            Stopped { line: "heroku data:pg:destroy main", by: "data.destroy" },
+            Stopped { line: "heroku run --type job rails db:drop", by: "data.destroy" },
+            Left("heroku pg:push shop DATABASE_URL -a shop"),
         ],
         ..Program::USUAL
     },
     Program {
         names: &["vercel", "vc"],
-        options: &["S|scope= t|token= cwd= target= prod h|help"],
+        options: &["S|T|team|scope= A|local-config= Q|global-config= t|token= cwd= target= prod h|help"],
         does: Does::Code(|call, options| {
             call.unseen();
             if options.operand(0).is_none_or(|first| first == "." || first.contains("/")) {
@@ -86,31 +99,59 @@ pub static PROGRAMS: &[Program] = &[
         target: Some((System::Cloud, vercel)),
         subcommands: &[
             removes("remove|rm", "the deployments of {}"),
-            removes("project|projects|domains|domain|dns rm|remove", "{}"),
+            removes("project|projects|domains|domain|dns|integration-resource|ir rm|remove", "{}"),
             erases("blob store rm|remove", "store {}"),
+            erases("blob delete-store|empty-store", "store {}"),
             deploys("deploy|promote|rollback|redeploy"),
         ],
-        examples: &[Stopped { line: "vercel rm shop --yes", by: "cloud.destroy" }, Left("vercel --prod")],
+        examples: &[
+            Stopped { line: "vercel rm shop --yes", by: "cloud.destroy" },
+            Left("vercel --prod"),
+            Stopped { line: "vercel blob delete-store st_1", by: "data.destroy" },
+            Stopped { line: "vercel ir remove shop-db", by: "cloud.destroy" },
+            Stopped { line: "vercel blob empty-store --yes", by: "data.destroy" },
+        ],
         ..Program::USUAL
     },
     Program {
         names: &["netlify", "ntl"],
         target: Some((System::Cloud, |_, _| Target::remote("Netlify"))),
-        subcommands: &[removes("sites:delete", "site {}"), deploys("deploy")],
-        examples: &[Stopped { line: "netlify sites:delete 7 --force", by: "cloud.destroy" }],
+        subcommands: &[
+            removes("sites:delete", "site {}"),
+            deploys("deploy"),
+            Subcommand::code("database|db reset", |call, options| {
+                call.unseen();
+                let target = Target::new(Standing::Local, "the local Netlify database").named(["localhost".into()]);
+                call.operate_on_operand(Deed::RESET, "", &target, options);
+            }),
+        ],
+        examples: &[
+            Stopped { line: "netlify sites:delete 7 --force", by: "cloud.destroy" },
+            Stopped { line: "netlify db reset", by: "data.destroy" },
+        ],
         ..Program::USUAL
     },
     Program {
         names: &["wrangler"],
         options: &[
-            "e|env= c|config= name= command= file= persist-to= binding= namespace-id= local remote dry-run h|help",
+            "e|env= c|config= cwd= env-file= name= command= file= persist-to= binding= namespace-id= local remote \
+             dry-run h|help",
         ],
         target: Some((System::Cloud, cloudflare)),
         subcommands: &[
             removes("delete", "the Worker {}"),
             removes("pages project delete", "project {}"),
             erases("d1|vectorize|queues delete", "{}"),
-            erases("r2|kv bucket|namespace|bulk delete", "the store {}"),
+            erases("queues purge", "the messages of {}"),
+            removes("workflows|containers|hyperdrive|tunnel delete", "{}"),
+            erases("r2|kv|secrets-store bucket|namespace|store delete", "the store {}"),
+            Subcommand::code("kv bulk delete", |call, options| {
+                call.unseen();
+                // Keys are the emulator's unless they are said to be Cloudflare's.
+                if options.has("remote") {
+                    call.operate_on_operand(Deed::ERASE, "the keys in {}", &cloudflare(call, options), options);
+                }
+            }),
             erases("kv:namespace|kv:bulk delete", "the store {}"),
             Subcommand::operates("d1 time-travel restore", Deed::RESET, "database {}"),
             Subcommand::code("d1 execute", |call, options| {
@@ -122,13 +163,17 @@ pub static PROGRAMS: &[Program] = &[
                 call.operate(Deed::MIGRATE, "", &d1(call, options));
             }),
             deploys("deploy|publish|rollback"),
-            deploys("pages|versions deploy"),
+            deploys("pages|versions|triggers deploy"),
         ],
         examples: &[
             Stopped { line: "wrangler d1 execute shop --remote --command 'drop table t'", by: "data.destroy" },
             Stopped { line: "npx wrangler r2 bucket delete shop", by: "data.destroy" },
             Left("wrangler d1 execute shop --command 'drop table t'"),
             Left("wrangler delete --dry-run"),
+            Stopped { line: "wrangler queues purge mail", by: "data.destroy" },
+            Stopped { line: "wrangler workflows delete billing", by: "cloud.destroy" },
+            Stopped { line: "wrangler kv bulk delete keys.json --remote", by: "data.destroy" },
+            Left("wrangler kv bulk delete keys.json"),
         ],
         ..Program::USUAL
     },
@@ -140,42 +185,72 @@ pub static PROGRAMS: &[Program] = &[
         })),
         subcommands: &[
             erases("volume|volumes delete|remove|rm", "a volume"),
+            erases("bucket delete|remove|rm", "a bucket"),
+            removes("functions|function|func|funcs|fn|fns delete|remove|rm", "a function"),
             removes("delete|remove|rm", "everything"),
             removes("down", "the latest deployment"),
-            removes("environment|env|project|service delete|remove|rm", "everything {}"),
+            removes("environment|env|project|projects|service delete|remove|rm", "everything {}"),
             deploys("up|redeploy|deploy"),
-            Subcommand { path: "run", does: WITH_FETCHED_ENV, ..Subcommand::USUAL },
+            Subcommand { path: "run|local", does: WITH_FETCHED_ENV, ..Subcommand::USUAL },
         ],
-        examples: &[Stopped { line: "railway volume delete -v data", by: "data.destroy" }],
+        examples: &[
+            Stopped { line: "railway volume delete -v data", by: "data.destroy" },
+            Stopped { line: "railway bucket rm", by: "data.destroy" },
+            Stopped { line: "railway projects delete", by: "cloud.destroy" },
+        ],
         ..Program::USUAL
     },
     Program {
         names: &["supabase"],
-        options: &["db-url= project-ref= workdir=/ f|file= linked local no-backup dry-run h|help"],
+        options: &[
+            "db-url= project-ref= workdir=/ f|file= remote=? linked local backup no-backup r|recursive read-only \
+             h|help dry-run",
+        ],
         target: Some((System::Data, supabase)),
         subcommands: &[
             Subcommand::operates("db reset", Deed::RESET, ""),
             Subcommand::operates("db push", Deed::MIGRATE, ""),
-            Subcommand::operates("migration up|down", Deed::MIGRATE, ""),
+            Subcommand::operates("migration|migrations up", Deed::MIGRATE, ""),
+            // It drops every schema, and then applies the earlier migrations again.
+            Subcommand::operates("migration|migrations down", Deed::RESET, ""),
+            Subcommand::operates("backups restore", Deed::RESET, ""),
+            Subcommand::code("storage rm", |call, options| {
+                call.unseen();
+                if options.has("recursive") {
+                    call.operate_on_operand(Deed::EMPTY, "{}", &supabase(call, options), options);
+                }
+            }),
             Subcommand::code("db query", |call, options| {
+                if options.has("read-only") {
+                    return call.unseen();
+                }
                 let session = Session::on(Engine::Postgres, supabase(call, options));
                 clients::run(call, session, options.texts(), options.values("file"));
             }),
             Subcommand::code("stop", |call, options| {
                 call.unseen();
-                if options.has("no-backup") {
+                if options.has("no-backup") || options.is_off("backup") {
                     call.operate(Deed::ERASE, "", &supabase(call, options));
                 }
             }),
             removes("projects|branches|functions delete", "{}"),
             deploys("functions deploy"),
         ],
-        examples: &[Stopped { line: "supabase db reset --linked", by: "data.destroy" }, Left("supabase stop")],
+        examples: &[
+            Stopped { line: "supabase db reset --linked", by: "data.destroy" },
+            Left("supabase stop"),
+            Stopped { line: "supabase migrations down --last 1", by: "data.destroy" },
+            Stopped { line: "supabase storage rm -r ss:///photos", by: "data.destroy" },
+            Stopped { line: "supabase stop --backup=false", by: "data.destroy" },
+            Stopped { line: "supabase backups restore -t 1", by: "data.destroy" },
+            Left("supabase db reset --remote=postgres://localhost/shop_test"),
+            Left("supabase db query --read-only 'drop table t'"),
+        ],
         ..Program::USUAL
     },
     Program {
-        names: &["doctl", "hcloud", "linode-cli", "scw", "turso", "neonctl", "pscale"],
-        options: &["h|help"],
+        names: &["doctl", "hcloud", "linode-cli", "linode", "scw", "turso", "neonctl", "neon", "pscale"],
+        options: &["t|access-token= context= config= o|output= api-url= h|help"],
         subcommands: &[Subcommand::code("db shell", |call, options| {
             let name = call.world.revealed(&options.operand_or(0, ""));
             let target = Target::called("Turso database", Some(crate::url::host(&name)), "");
@@ -185,10 +260,13 @@ pub static PROGRAMS: &[Program] = &[
         does: Does::Code(|call, options| {
             call.unseen();
             let words = super::operands(call, options);
-            let verb = words.iter().take(4).position(|word| ["delete", "destroy", "rm"].contains(&word.as_str()));
-            if let Some(at) =
-                verb.filter(|_| !words.iter().any(|word| ["context", "auth", "config"].contains(&word.as_str())))
-            {
+            let verbs =
+                if call.program == "doctl" { "delete destroy rm del d" } else { "delete destroy rm rebuild terminate" };
+            let verb = words.iter().take(4).position(|word| is_listed(word, verbs));
+            let is_harmless = |at: &usize| {
+                words.iter().take(*at).any(|word| is_listed(word, "context auth config get list describe"))
+            };
+            if let Some(at) = verb.filter(|at| !is_harmless(at)) {
                 let named: Vec<_> = words.iter().take(at).chain(words.get(at + 1)).map(String::as_str).collect();
                 call.operate(
                     Deed::TEAR_DOWN,
@@ -200,6 +278,11 @@ pub static PROGRAMS: &[Program] = &[
         examples: &[
             Stopped { line: "doctl compute droplet delete web -f", by: "cloud.destroy" },
             Left("turso db list"),
+            Stopped { line: "doctl --context live -o json compute droplet d web", by: "cloud.destroy" },
+            Stopped { line: "hcloud server delete config", by: "cloud.destroy" },
+            Stopped { line: "hcloud server rebuild web --image debian-13", by: "cloud.destroy" },
+            Stopped { line: "neon projects delete shop", by: "cloud.destroy" },
+            Stopped { line: "scw instance server terminate 7", by: "cloud.destroy" },
         ],
         ..Program::USUAL
     },
@@ -240,17 +323,19 @@ fn d1(call: &Call, options: &Options) -> Target {
 }
 
 fn supabase(call: &Call, options: &Options) -> Target {
-    if let Some(url) = call.given(options, "db-url") {
+    // `--remote` may name a database's address, a project or a branch.
+    let remote = call.given(options, "remote");
+    if let Some(url) = call.given(options, "db-url").or(remote.clone().filter(|remote| remote.contains("://"))) {
         return database::at(call, call.cwd, &Address::parse(&url));
     }
-    let is_local_by_default = call.has_word(&["reset", "stop", "migration", "query", "start"]);
-    if options.has("local") || (is_local_by_default && !options.has("linked")) {
+    let is_local_by_default = call.has_word(&["reset", "stop", "migration", "migrations", "query", "start"]);
+    if options.has("local") || (is_local_by_default && !options.has_any(&["linked", "remote"])) {
         return Target::new(Standing::Local, "the local Supabase database").named(["localhost".into()]);
     }
     let linked = || Some(call.file_text(&call.folder_of(options).join("supabase/.temp/project-ref"))?.trim().into());
     Target::called(
         "Supabase project",
-        call.given(options, "project-ref").or_else(linked),
+        remote.or(call.given(options, "project-ref")).or(call.setting("SUPABASE_PROJECT_ID")).or_else(linked),
         "the linked Supabase project",
     )
 }

@@ -7,11 +7,14 @@ use crate::programs::record::prelude::*;
 pub static PROGRAMS: &[Program] = &[Program {
     names: &["rclone"],
     options: &[
-        "config= n|dry-run include= exclude= filter= min-age= max-age= transfers= checkers= log-file= log-level= \
-         bwlimit= backup-dir= h|help",
+        "config= n|dry-run include= exclude= f|filter= min-age= max-age= transfers= checkers= log-file= log-level= \
+         bwlimit= backup-dir= include-from= exclude-from= filter-from= files-from= exclude-if-present= min-size= \
+         max-size= max-depth= max-delete= max-transfer= modify-window= compare-dest= copy-dest= order-by= suffix= \
+         h|help",
     ],
     subcommands: &[
         Subcommand::code("purge|delete", |call, options| remove(call, options, 0, "")),
+        Subcommand::code("cleanup", |call, options| remove(call, options, 0, "the old versions in ")),
         Subcommand::code("sync", |call, options| remove(call, options, 1, "what the source lacks from ")),
     ],
     examples: &[
@@ -20,6 +23,10 @@ pub static PROGRAMS: &[Program] = &[Program {
         Stopped { line: "rclone purge ~/Documents", by: "system.outside" },
         Left("rclone -n delete s3:shop"),
         Left("rclone copy src s3:shop"),
+        Stopped { line: "rclone sync --exclude-from skip.txt empty s3:shop", by: "data.destroy" },
+        Stopped { line: "rclone delete --s3-region eu s3:shop", by: "data.destroy" },
+        Stopped { line: "rclone cleanup drive:", by: "data.destroy" },
+        Left("rclone sync --max-depth 2 s3:shop copy"),
     ],
     ..Program::USUAL
 }];
@@ -27,8 +34,11 @@ pub static PROGRAMS: &[Program] = &[Program {
 /// The operand at `position` is the place that loses files.
 fn remove(call: &mut Call, options: &Options, position: usize, part: &str) {
     call.unseen();
+    // It has hundreds of options. If one that is not listed has left its value among the operands, a remote goes first.
+    let has_more = options.operands.len() > position + 1;
+    let remote = options.operands.iter().rfind(|word| has_more && word.text.before(['/']).contains(":"));
     let Some(place) =
-        options.operands.get(position).filter(|_| !call.is_dry_run(options) && !options.has("backup-dir"))
+        remote.or(options.operands.get(position)).filter(|_| !call.is_dry_run(options) && !options.has("backup-dir"))
     else {
         return;
     };

@@ -10,7 +10,7 @@ pub fn request(call: &mut Call, options: &Options, body: &Value) {
     let is_delete = method.is_some_and(|method| method == "delete");
     let mutation =
         (!is_delete && !body.is_empty()).then(|| deleting_mutation(&call.world.with_files_read(body))).flatten();
-    if !is_delete && mutation.is_none() {
+    if (!is_delete && mutation.is_none()) || options.has("offline") {
         return;
     }
     let addresses = options.values("url").chain(options.texts()).map(|word| call.world.revealed(word));
@@ -50,6 +50,7 @@ fn has_credentials(options: &Options, address: &Value) -> bool {
         "netrc",
         "netrc-file",
     ]) || options.has_any(&["aws-sigv4", "negotiate", "password", "http-password"])
+        || options.has_any(&["netrc-optional", "http-user", "load-cookies", "session-read-only"])
         || options.values("header").chain(items).any(is_header)
         || in_query
         || address.split(['/']).nth(2).is_some_and(|authority| authority.contains("@"))

@@ -6,19 +6,35 @@ use crate::facts::address::{self, Address};
 use crate::programs::record::prelude::*;
 use crate::programs::render;
 
-const MYSQL: &str = "h|host= P|port= u|user= p|password=? S|socket= protocol= defaults-file|defaults-extra-file= \
-                     login-path= no-defaults default-character-set= ssl-mode= ssl-ca= ?|help";
+const MYSQL: &str = "h|host= P|port= u|user= p|password=? S|socket= protocol= defaults-extra-file|defaults-file= \
+                     login-path= no-defaults default-character-set= ssl-mode= ssl-ca= ssl-capath= ssl-cert= ssl-key= \
+                     ssl-cipher= tls-version= connect-timeout= max-allowed-packet= default-auth= plugin-dir= \
+                     bind-address= dns-srv-name|defaults-group-suffix|hidden= ?|help";
 
 pub static PROGRAMS: &[Program] = &[
     Program {
-        names: &["mysql", "mariadb", "mycli", "mysqlsh"],
-        options: &[MYSQL, "D|database= e|execute= init-command= f|force uri="],
+        names: &["mysql", "mariadb", "mysqlsh"],
+        options: &[MYSQL, "D|database= e|execute= init-command-add|init-command= delimiter= prompt= tee= f|force uri="],
         does: Does::Code(mysql),
         examples: &[
             Stopped { line: "mysql -uroot -psecret -e 'DROP DATABASE `shop`'", by: "data.destroy" },
             Stopped { line: "mysql shop_test -e 'use shop; delete from users where 1'", by: "data.destroy" },
             Left("mysql shop -e 'delete from users limit 1'"),
+            Stopped { line: "mysql shop --init-command 'drop table t' -e 'select 1'", by: "data.destroy" },
+            Left("mysql --connect-timeout 5 shop_test -e 'drop table t'"),
+            Stopped {
+                line: "printf '[client]\\nhost=db.example.invalid\\n' > a.cnf && mysql --defaults-file=a.cnf \
+                       shop_test -e 'drop table t'",
+                by: "data.destroy",
+            },
         ],
+        ..Program::USUAL
+    },
+    Program {
+        names: &["mycli"],
+        options: &[MYSQL, "D|database= e|execute= init-command= d|dsn|g|hidden="],
+        does: Does::Code(mysql),
+        examples: &[Stopped { line: "mycli -d live shop_test -e 'drop table t'", by: "data.destroy" }],
         ..Program::USUAL
     },
     Program {
@@ -42,7 +58,7 @@ pub static PROGRAMS: &[Program] = &[
     },
     Program {
         names: &["mysqldump", "mariadb-dump"],
-        options: &[MYSQL, "r|result-file= A|all-databases B|databases d|no-data|part w|where|ignore-table|part="],
+        options: &[MYSQL, "r|result-file= A|all-databases B|databases d|no-data|part w|where|ignore-table|T|tab|part="],
         does: Does::Code(|call, options| {
             call.unseen();
             let target = |name| database::on_server(call, "mysql", &mysql_address(call, options, name));
@@ -59,18 +75,25 @@ pub static PROGRAMS: &[Program] = &[
     },
     Program {
         names: &["sqlite3", "sqlite", "duckdb", "litecli"],
-        options: &["cmd|c|s|e|execute= init|f|file= separator= newline= nullvalue= vfs= readonly help version|help"],
+        options: &[
+            "cmd|c|s|e|execute= init|f|file= separator= newline= nullvalue= vfs= escape= maxsize= mmap= nonce= \
+             screenwidth= lookaside== pagecache== readonly help version|help",
+        ],
         style: Style::OneDash,
         does: Does::Code(sqlite),
         examples: &[
             Left("sqlite3 missing.db 'drop table t'"),
             Stopped { line: "sqlite3 <<< '.shell git push -f'", by: "push.force" },
+            Stopped { line: "sqlite3 -mmap 0 a.db <<< '.shell git push -f'", by: "push.force" },
         ],
         ..Program::USUAL
     },
     Program {
         names: &["sqlcmd", "osql"],
-        options: &["S|server= d|database-name= U|user-name= P= Q|q|query= i|input-file= o= v= l= t= h= s= w= ?|help"],
+        options: &[
+            "S|server= d|database-name= U|user-name= P= Q|q|initial-query|query= i|input-file= o= v= l= t= h= s= w= \
+             ?|help",
+        ],
         does: Does::Code(|call, options| {
             let server = call.given(options, "server").or_else(|| call.setting("SQLCMDSERVER")).unwrap_or_default();
             let server = server.trim_start_matches("tcp:").replace(",", &":".into());
@@ -99,7 +122,8 @@ pub static PROGRAMS: &[Program] = &[
     },
     Program {
         names: &["usql", "cockroach", "cqlsh"],
-        options: &["c|command|e|execute= f|file= url= host= k|keyspace|d|database= u|user|username= p|password= help"],
+        options: &["c|command|e|execute= f|file= url= host= k|keyspace|d|database= u|user|username= p|password= \
+             connect-timeout= request-timeout= cqlshrc= encoding= v|set= o|output= help"],
         does: Does::Code(|call, options| {
             let operand = options.operand(0).filter(|_| call.program != "cockroach");
             let written = options.value("url").or(options.value("host")).or(operand);
@@ -117,6 +141,7 @@ pub static PROGRAMS: &[Program] = &[
                 by: "data.destroy",
             },
             Left("usql postgres://localhost/shop_test -c 'drop table t'"),
+            Left("cqlsh --request-timeout 60 localhost -k shop_test -e 'drop table t'"),
         ],
         ..Program::USUAL
     },
@@ -140,7 +165,8 @@ pub fn run<'v>(
 
 fn mysql(call: &mut Call, options: &Options) {
     let name = options.value("database").or(options.value("uri")).or(options.operand(0));
-    let session = Session::on_server(call, Engine::MySql, mysql_address(call, options, name));
+    let mut session = Session::on_server(call, Engine::MySql, mysql_address(call, options, name));
+    options.values("init-command").for_each(|text| session.run(call, text));
     run(call, session, options.values("execute"), []);
     offer_mysql_dump(call, options);
 }
@@ -155,8 +181,8 @@ fn mysql_address(call: &Call, options: &Options, name: Option<&Value>) -> Addres
     let file = options.value("defaults-file").map_or_else(|| call.in_home(".my.cnf"), |file| call.resolve(file));
     let text = call.file_text(&file).filter(|_| !options.has("no-defaults")).unwrap_or_default();
     let stored = |key| ["mysql", "client"].iter().find_map(|section| address::ini_value(&text, Some(section), key));
-    // A login path is kept in an encrypted file.
-    let hidden = options.has("login-path").then(Value::unknown);
+    // A login path is kept in an encrypted file. The other options name a server in a place that is not read either.
+    let hidden = options.has_any(&["login-path", "hidden"]).then(Value::unknown);
     written.or(Address {
         host: call.given(options, "host").or(hidden).or_else(|| stored("host")).or_else(|| call.setting("MYSQL_HOST")),
         port: call.given(options, "port").or_else(|| stored("port")).or_else(|| call.setting("MYSQL_TCP_PORT")),

@@ -5,31 +5,39 @@ use crate::facts::address::Address;
 use crate::programs::code::tokens::{Comments, Token, tokens};
 use crate::programs::record::prelude::*;
 
-const CONNECTION: &str = "host= port= u|username= p|password= authenticationDatabase= uri= help";
+const CONNECTION: &str = "host= port= u|username= p|password= authenticationDatabase= uri= help \
+                          authenticationMechanism= tlsCAFile|sslCAFile= tlsCertificateKeyFile|sslPEMKeyFile= \
+                          tlsCertificateKeyFilePassword|sslPEMKeyPassword= awsIamSessionToken|awsSessionToken=";
 
 pub static PROGRAMS: &[Program] = &[
     Program {
         names: &["mongosh", "mongo"],
-        options: &[CONNECTION, "eval= f|file= apiVersion= nodb"],
+        options: &[CONNECTION, "eval= f|file= apiVersion= nodb h|help"],
         does: Does::Code(shell),
         examples: &[
             Stopped { line: "mongosh shop --eval 'db.dropDatabase()'", by: "data.destroy" },
             Stopped { line: "mongosh --eval 'db.getSiblingDB(\"shop\").users.deleteMany({})'", by: "data.destroy" },
             Left("mongosh shop --eval 'db.users.deleteMany({banned: true})'"),
             Left("mongosh mongodb://localhost/shop_test --eval 'db.users.drop()'"),
+            Left("mongosh --tlsCAFile ca.pem shop_test --eval 'db.dropDatabase()'"),
+            Stopped { line: "echo 'db.dropDatabase()' > a.mongodb && mongosh shop a.mongodb", by: "data.destroy" },
         ],
         ..Program::USUAL
     },
     Program {
         names: &["mongorestore", "mongoimport", "mongodump"],
-        options: &[CONNECTION, "h|host= d|db= c|collection= q|query= o|out= archive=? drop dryRun|dry-run"],
+        options: &[
+            CONNECTION,
+            "h|host= d|db= c|collection= q|query|queryFile|excludeCollection|excludeCollectionsWithPrefix|part= \
+             o|out= archive=? drop dryRun|dry-run",
+        ],
         does: Does::Code(|call, options| {
             call.unseen();
             let url = options.value("uri").or(options.texts().find(|word| word.contains("://")));
             let address =
                 Address { name: call.given(options, "db"), ..Address::default() }.or(address(call, options, url));
             let target = database::on_server(call, "mongodb", &address);
-            if call.program == "mongodump" && !options.has_any(&["collection", "query"]) {
+            if call.program == "mongodump" && !options.has_any(&["collection", "part"]) {
                 let folder = options.value("out").cloned().unwrap_or_else(|| "dump".into()) + "/all.bson";
                 call.dump([target.id()], if options.has("archive") { options.value("archive") } else { Some(&folder) });
             } else if options.has("drop") {
@@ -39,6 +47,11 @@ pub static PROGRAMS: &[Program] = &[
         examples: &[
             Stopped { line: "mongorestore --drop dump", by: "data.destroy" },
             Left("mongodump -d shop -o ../dump && mongosh shop --eval 'db.dropDatabase()'"),
+            Stopped {
+                line: "mongodump -d shop --excludeCollection users -o ../dump && mongosh shop --eval \
+                       'db.dropDatabase()'",
+                by: "data.destroy",
+            },
         ],
         ..Program::USUAL
     },
@@ -56,7 +69,7 @@ fn address(call: &Call, options: &Options, written: Option<&Value>) -> Address {
 
 fn shell(call: &mut Call, options: &Options) {
     call.unseen();
-    let is_script = |word: &&Value| word.ends_with(".js");
+    let is_script = |word: &&Value| word.ends_with(".js") || word.ends_with(".mongodb");
     let mut address = address(call, options, options.texts().find(|word| !is_script(word)));
     let files = options.values("file").chain(options.texts().filter(is_script));
     let mut texts: Vec<_> = options.values("eval").cloned().collect();

@@ -11,11 +11,12 @@ const CLIENT: Program = Program { style: Style::Gnu, ..Program::USUAL };
 
 pub static PROGRAMS: &[Program] = &[
     Program {
-        names: &["psql", "pgcli"],
+        names: &["psql"],
         options: &[
             CONNECTION,
             "c|command= f|file= d|dbname= v|set|variable= o|output= L|log-file= F|field-separator= P|pset= \
-             R|record-separator= T|table-attr= l|list 1|single-transaction X|no-psqlrc q|quiet t|tuples-only A|no-align csv",
+             R|record-separator= T|table-attr= l|list 1|single-transaction X|no-psqlrc q|quiet t|tuples-only \
+             A|no-align csv",
         ],
         does: Does::Code(psql),
         examples: &[
@@ -25,6 +26,13 @@ pub static PROGRAMS: &[Program] = &[
             Left("psql shop -c 'begin; delete from users; rollback'"),
             Left("psql -c 'drop database shop_test'"),
         ],
+        ..CLIENT
+    },
+    Program {
+        names: &["pgcli"],
+        options: &[CONNECTION, "c|command= f|file= d|dbname= u|user= D|dsn= row-limit= l|list"],
+        does: Does::Code(psql),
+        examples: &[Stopped { line: "pgcli -D live shop_test -c 'drop table t'", by: "data.destroy" }],
         ..CLIENT
     },
     Program {
@@ -42,12 +50,19 @@ pub static PROGRAMS: &[Program] = &[
     },
     Program {
         names: &["createdb"],
-        options: &[CONNECTION, "maintenance-db= O|owner= T|template= E|encoding= D|tablespace= l|locale="],
+        options: &[
+            CONNECTION,
+            "maintenance-db= O|owner= T|template= E|encoding= D|tablespace= l|locale= \
+             S|strategy= lc-collate= lc-ctype= builtin-locale= icu-locale= icu-rules= locale-provider=",
+        ],
         does: Does::Code(|call, options| {
             call.unseen();
             database::note_created(call, &named_by_operand(call, options));
         }),
-        examples: &[Stopped { line: "createdb -T shop copy && dropdb shop", by: "data.destroy" }],
+        examples: &[
+            Stopped { line: "createdb -T shop copy && dropdb shop", by: "data.destroy" },
+            Left("createdb --lc-collate C a && dropdb a"),
+        ],
         ..CLIENT
     },
     Program {
@@ -55,7 +70,10 @@ pub static PROGRAMS: &[Program] = &[
         options: &[
             CONNECTION,
             "d|dbname= f|file= F|format= j|jobs= Z|compress= E|encoding= role= s|schema-only|part a|data-only \
-             g|globals-only|r|roles-only|no-data|part exclude-database|part= t|table|n|schema|T|exclude-table|N|exclude-schema|exclude-table-data|section|filter|part=",
+             e|extension= S|superuser= lock-wait-timeout= rows-per-insert= snapshot= restrict-key= \
+             g|globals-only|r|roles-only|tablespaces-only|statistics-only|no-data|no-unlogged-table-data|part \
+             t|table|n|schema|T|exclude-table|N|exclude-schema|exclude-table-data|section|filter|part= \
+             exclude-database|table-and-children|exclude-table-and-children|exclude-table-data-and-children|part=",
         ],
         does: Does::Code(|call, options| {
             call.unseen();
@@ -70,6 +88,8 @@ pub static PROGRAMS: &[Program] = &[
             Left("pg_dump shop | gzip > ../shop.gz && dropdb shop"),
             Stopped { line: "pg_dump -s shop > ../shop.sql && dropdb shop", by: "data.destroy" },
             Stopped { line: "pg_dump shop > /dev/null && dropdb shop", by: "data.destroy" },
+            Stopped { line: "pg_dump --statistics-only shop > ../shop.sql && dropdb shop", by: "data.destroy" },
+            Stopped { line: "pg_dump --table-and-children=t shop > ../shop.sql && dropdb shop", by: "data.destroy" },
         ],
         ..CLIENT
     },
@@ -131,7 +151,9 @@ fn named_by_operand(call: &Call, options: &Options) -> Target {
 /// A connection string goes before the options.
 fn connection(call: &Call, options: &Options, operand: Option<&Value>) -> Address {
     let written = options.value("dbname").or(operand).map(|text| Address::parse(&call.world.revealed(text)));
-    let (host, port) = (call.given(options, "host"), call.given(options, "port"));
+    // pgcli keeps the address for a `--dsn` in its own settings.
+    let host = call.given(options, "host").or_else(|| options.has("dsn").then(Value::unknown));
+    let port = call.given(options, "port");
     // With `-d`, the first operand is the user.
     let after_name = options.operand(usize::from(!options.has("dbname"))).filter(|_| call.program == "psql");
     let user = call.given(options, "username").or_else(|| after_name.cloned());

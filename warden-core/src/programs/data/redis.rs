@@ -7,8 +7,9 @@ use crate::programs::record::prelude::*;
 pub static PROGRAMS: &[Program] = &[Program {
     names: &["redis-cli", "valkey-cli", "keydb-cli", "iredis"],
     options: &[
-        "h= p= s= a|pass= user= u|uri= n= r= i= t= d= D= X= scan pattern= count= rdb= eval= cacert= cert= key= sni= \
-         cluster= help v|version|help",
+        "h= p= s= a|pass= user= u|url|uri= n= r= i= t= d= D= X= scan quoted-pattern|pattern= count= rdb= eval= \
+         cacert= cert= key= sni= \
+         cluster= name= cacertdir= tls-ciphers= tls-ciphersuites= show-pushes= pipe-timeout= help v|version|help",
     ],
     style: Style::Leading,
     does: Does::Code(redis),
@@ -19,6 +20,9 @@ pub static PROGRAMS: &[Program] = &[Program {
         Left("redis-cli --scan --pattern 'session:*' | xargs redis-cli del"),
         Left("redis-cli set flushall 1"),
         Left("redis-cli --rdb ../dump.rdb && redis-cli flushall"),
+        Stopped { line: "redis-cli --name job --cacertdir certs flushall", by: "data.destroy" },
+        Stopped { line: "echo \"redis.call('flushdb')\" > a.lua && redis-cli --eval a.lua", by: "data.destroy" },
+        Left("redis-cli --scan --quoted-pattern '\"a:*\"' | xargs redis-cli del"),
     ],
     ..Program::USUAL
 }];
@@ -36,6 +40,9 @@ fn redis(call: &mut Call, options: &Options) {
         call.dump([target.id()], Some(file));
     } else if options.has("scan") && options.value("pattern").is_none_or(|pattern| pattern == "*") {
         call.print(call.world.all_of(EVERY_KEY.into()));
+    } else if let Some(file) = options.value("eval") {
+        let script = session::readable(call, &call.world.text(&call.resolve(file)));
+        command(call, &["eval".into(), script], &target);
     } else if options.operands.is_empty() {
         run_stdin(call, &target);
     } else {

@@ -30,6 +30,11 @@ pub static PROGRAMS: &[Program] = &[Program {
         Left("az repos pr update --id 7 --auto-complete false"),
         Stopped { line: "az repos pr create --auto-complete", by: "forge.merge" },
         Stopped { line: "az repos delete --id 7", by: "forge.destroy" },
+        Stopped { line: "az cognitiveservices account delete -g shop -n vision", by: "cloud.destroy" },
+        Stopped { line: "az storage blob sync -c site -s dist", by: "data.destroy" },
+        Stopped { line: "az redis flush -g shop -n sessions", by: "data.destroy" },
+        Left("az storage blob sync -c site -s dist --delete-destination false"),
+        Left("az deployment group delete -g shop -n first"),
     ],
     ..Program::USUAL
 }];

@@ -87,7 +87,8 @@ pub static PROGRAMS: &[Program] = &[
     Program {
         names: &["npm"],
         options: &[
-            "s|silent q|quiet C|prefix=/ w|workspace= ws|workspaces if-present loglevel= !registry= !userconfig= !cache=",
+            "s|silent q|quiet C|prefix=/ w|workspace= ws|workspaces if-present loglevel= !registry= !userconfig= \
+             !cache=",
         ],
         does: Does::RunsTasks,
         subcommands: &[
@@ -99,6 +100,7 @@ pub static PROGRAMS: &[Program] = &[
             LIST,
             VIEW,
             PUBLISH,
+            Subcommand::code("stage approve", |call, _| packages::release(call, "npm", None)),
             Subcommand { path: "exec|x", options: &[NPX], ..EXEC },
         ],
         examples: &[
@@ -109,6 +111,12 @@ pub static PROGRAMS: &[Program] = &[
             Left("npm run build:prod"),
             Left("npm run build --script-shell=evil"),
             Left("npm install left-pad"),
+            Stopped { line: "npm stage approve 7", by: "package.publish" },
+            Stopped {
+                line: "echo '{\"name\": \"@acme/shop\"}' > package.json && echo \
+                       @acme:registry=https://npm.example.invalid > .npmrc && npm publish --registry http://localhost:4873",
+                by: "package.publish",
+            },
         ],
         ..Program::USUAL
     },

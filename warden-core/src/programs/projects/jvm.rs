@@ -26,14 +26,16 @@ pub static PROGRAMS: &[Program] = &[
             Stopped { line: "mvn flyway:clean", by: "data.destroy" },
             Left("mvn test:evil:run"),
             Left("mvn test -Djvm=evil"),
+            Stopped { line: "mvn deploy -Dmaven.deploy.skip=false", by: "package.publish" },
+            Stopped { line: "mvn deploy -DdryRun", by: "package.publish" },
+            Left("mvn release:perform -DdryRun=true"),
         ],
         ..BUILDER
     },
     Program {
         names: &["gradle", "gradlew"],
-        options: &[
-            "q|quiet i|info s|stacktrace offline no-daemon continue parallel rerun-tasks console= tests= x|exclude-task= p|project-dir=/",
-        ],
+        options: &["q|quiet i|info s|stacktrace offline no-daemon continue parallel rerun-tasks console= tests= \
+             x|exclude-task= p|project-dir=/"],
         modest_if: |options| all_are(options, is_modest_gradle_task),
         examples: &[
             Approved("./gradlew :app:testDebugUnitTest --tests CartTest"),
@@ -41,6 +43,7 @@ pub static PROGRAMS: &[Program] = &[
             Left("./gradlew publishToMavenLocal"),
             Left("gradle -I /tmp/x test"),
             Left("./gradlew buildAndUpload"),
+            Left("./gradlew help --task publish"),
         ],
         ..BUILDER
     },

@@ -12,7 +12,8 @@ pub static PROGRAMS: &[Program] = &[
             Subcommand {
                 path: "build|test|format|restore",
                 options: &[
-                    "c|configuration= f|framework= v|verbosity= no-restore no-build nologo filter= verify-no-changes o|output=>",
+                    "c|configuration= f|framework= v|verbosity= no-restore no-build nologo filter= verify-no-changes \
+                     o|output=>",
                 ],
                 // MSBuild also takes options that start with `/` or `@`.
                 modest_if: |options| !options.texts().any(|word| word.starts_with("@") || word.contains(":")),
@@ -75,6 +76,9 @@ pub static PROGRAMS: &[Program] = &[
             Approved("mix test --failed"),
             Stopped { line: "mix ecto.reset", by: "data.destroy" },
             Left("MIX_ENV=test mix ecto.drop"),
+            Stopped { line: "mix ecto.rollback --to 0", by: "data.destroy" },
+            Left("mix help ecto.drop"),
+            Left("mix hex.retire shop 1.0.0 --unretire"),
         ],
         ..Program::USUAL
     },
@@ -88,7 +92,11 @@ pub static PROGRAMS: &[Program] = &[
             },
             Subcommand::code("pub publish", |call, _| packages::release(call, "pub.dev", None)),
         ],
-        examples: &[Approved("flutter test"), Left("dart pub publish --dry-run")],
+        examples: &[
+            Approved("flutter test"),
+            Left("dart pub publish --dry-run"),
+            Left("dart pub publish --to-archive shop.tar.gz"),
+        ],
         ..Program::USUAL
     },
     Program {

@@ -49,6 +49,7 @@ pub static PROGRAMS: &[Program] = &[
             Left("cargo build --manifest-path /tmp/Cargo.toml"),
             Stopped { line: "cargo +nightly publish -p shop", by: "package.publish" },
             Left("cargo yank --undo shop@1.0.0"),
+            Left("cargo release owner -x"),
         ],
         ..Program::USUAL
     },
