@@ -28,12 +28,18 @@ fn is_installed(file: &str) -> bool {
 /// The kernel maps a program 64 KiB at a time, and the functions of one hook call would lie in a hundred such pieces.
 /// A line of the list that no longer matches anything costs only that speed.
 fn hot_code_first() -> String {
+    // The compiler puts a number after the names of Rust functions that share one.
     let sections = |name: &str| match name.ends_with(".o") {
         true => format!("*.a:{name}(.text .text.*) */{name}(.text)\n"),
+        false if name.starts_with("_R") => format!("*(.text.{name}* .text.unlikely.{name}*)\n"),
         false => format!("*(.text.{name} .text.unlikely.{name} .text.startup.{name})\n"),
     };
     let names = include_str!("hot-code.txt").lines().filter(|line| !line.starts_with('#'));
-    let all: String = names.map(sections).collect();
+    // Where a hash has another length than in the list, only a `*` finds the function. That also finds its like, which
+    // would dilute the exact matches, so it comes after them.
+    let widened = |name: &str| name.split('?').filter(|part| !part.is_empty()).collect::<Vec<_>>().join("*");
+    let loose = names.clone().filter(|name| name.contains('?')).map(|name| sections(&widened(name)));
+    let all: String = names.map(sections).chain(loose).collect();
     format!("SECTIONS {{ .text.hot : {{\n*(.iplt)\n{all}}} }} INSERT BEFORE .text;\n")
 }
 

@@ -137,7 +137,7 @@ fn replay_finds_the_persons_transcripts_and_judges_each_call_in_its_own_folder()
         "no work to lose: 1.",
         "could not be read: 1.",
         "2 of 3 commands",
-        "one call in 1.",
+        "interrupted most calls.",
     ] {
         assert!(printed.contains(part), "{printed}");
     }

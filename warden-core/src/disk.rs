@@ -98,6 +98,11 @@ pub fn physical(path: &Path) -> PathBuf {
     if case::is_ignored_at(&path) { case::as_on_disk(Path::new(""), &path) } else { path }
 }
 
+/// As [`physical`], for a path that may start from this process's folder.
+pub fn absolute(path: &Path) -> PathBuf {
+    physical(&std::path::absolute(path).unwrap_or_else(|_| path.into()))
+}
+
 /// Linux can tell for a whole path at once. False if it is not sure.
 #[cfg_attr(not(target_os = "linux"), allow(unused_variables))]
 fn has_no_link(path: &Path) -> bool {

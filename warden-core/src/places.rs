@@ -68,6 +68,11 @@ pub fn is_temporary(path: &Path, environment: &Environment) -> bool {
     folders.any(|folder| path.starts_with(&folder) && !is_home_in(&folder))
 }
 
+/// Whether the path is in `/dev` and no ordinary file. Linux has a temporary folder there.
+pub fn is_special(path: &Path) -> bool {
+    path.starts_with("/dev") && !path.starts_with("/dev/shm")
+}
+
 pub fn is_disk_device(path: &Path) -> bool {
     let name = path.strip_prefix("/dev").ok().and_then(Path::to_str);
     name.is_some_and(|name| DISK_DEVICES.iter().any(|start| name.starts_with(start)))

@@ -1,6 +1,6 @@
 //! Times the whole `warden` process, interleaved with the programs that it is compared with.
 //!
-//!     cargo bench --bench hook -- [lines | large | scale | trace] [--corpus FILE] [--files N]... [--peer COMMAND]...
+//!     cargo bench --bench hook -- [lines | day | large | scale | trace] [--corpus FILE] [--files N]... [--peer COMMAND]...
 //!
 //! `WARDEN_PROGRAM` names another build to time, such as the installed one.
 
@@ -8,6 +8,7 @@
 
 #[path = "../../../warden-core/tests/common/mod.rs"]
 mod common;
+mod day;
 mod large;
 mod lines;
 mod race;
@@ -20,7 +21,7 @@ use clap::Parser;
 
 #[derive(Parser)]
 struct Options {
-    /// `lines`, `large` or `scale`, and all three if none is given. `trace` writes hot-code.txt again
+    /// `lines`, `day`, `large` or `scale`, and all four if none is given. `trace` writes hot-code.txt again
     part: Option<String>,
     /// JSON Lines with a `command` field. The lines are judged, never run
     #[arg(long, default_value = concat!(env!("CARGO_MANIFEST_DIR"), "/benches/lines.jsonl"))]
@@ -41,6 +42,9 @@ fn main() {
     let part = options.part.as_deref();
     if matches!(part, None | Some("lines")) {
         lines::time(&options);
+    }
+    if matches!(part, None | Some("day")) {
+        day::time(&options);
     }
     if matches!(part, None | Some("large")) {
         options.files.iter().for_each(|files| large::time(*files, &options.peer));

@@ -58,6 +58,14 @@ pub fn event(sandbox: &Sandbox, request: &Value) -> String {
         .to_string()
 }
 
+/// The event for the end of the same call.
+pub fn event_after(sandbox: &Sandbox, request: &Value) -> String {
+    let mut event: Value = serde_json::from_str(&event(sandbox, request)).unwrap();
+    event["hook_event_name"] = "PostToolUse".into();
+    event["tool_response"] = json!({"stdout": "ok\n", "stderr": ""});
+    event.to_string()
+}
+
 /// What `command` printed, and the milliseconds from its start until it had exited.
 pub fn run(sandbox: &Sandbox, command: &str, input: &str) -> (Output, f64) {
     let mut words = command.split(' ');

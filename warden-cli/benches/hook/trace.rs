@@ -2,8 +2,11 @@
 
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet};
+use std::sync::LazyLock;
 
-use crate::race::{WARDEN, classes, event, run, with_policy};
+use regex_lite::{Captures, Regex};
+
+use crate::race::{WARDEN, classes, event, event_after, run, with_policy};
 use crate::{Options, lines};
 
 const COMMAND: &str = "WARDEN_PROGRAM=$(which warden) cargo bench --bench hook -- trace";
@@ -25,10 +28,13 @@ pub fn write(options: &Options) {
     let mut aliases = BTreeMap::<_, Vec<_>>::new();
     addresses.iter().for_each(|(name, address)| aliases.entry(address).or_default().push(*name));
     let mut counts = BTreeMap::<String, usize>::new();
-    let weighed = classes().into_iter().map(|(class, request)| (weight(&class), request));
-    for (weight, request) in lines::sample(&options.corpus, SAMPLES).into_iter().map(|line| (1, line)).chain(weighed) {
+    let (lines, ordinary) = (lines::sample(&options.corpus, SAMPLES), &classes()["ordinary"]);
+    let events = lines.iter().map(|line| (1, event(&sandbox, line)));
+    let events =
+        events.chain(classes().into_iter().map(|(class, request)| (weight(&class), event(&sandbox, &request))));
+    for (weight, event) in events.chain([(SAMPLES / 3, event_after(&sandbox, ordinary))]) {
         let traced = format!("valgrind --tool=callgrind --demangle=no --callgrind-out-file=../trace {} hook", *WARDEN);
-        run(&sandbox, &traced, &event(&sandbox, &request));
+        run(&sandbox, &traced, &event);
         let trace = std::fs::read_to_string(sandbox.root.join("trace")).unwrap();
         let functions = trace.lines().filter(|line| line.starts_with("fn=") || line.starts_with("cfn="));
         let names = functions.filter_map(|line| line.split([' ', '\'']).nth(1));
@@ -45,10 +51,10 @@ pub fn write(options: &Options) {
     std::fs::write(concat!(env!("CARGO_MANIFEST_DIR"), "/hot-code.txt"), list).unwrap();
 }
 
-/// How many lines a class of call counts for. An edit runs the least code, so all of that goes first.
+/// How many lines a class of call counts for. What every line runs must stay ahead of it.
 fn weight(class: &str) -> usize {
     match class {
-        "edit" => 3 * SAMPLES / 2,
+        "edit" => SAMPLES / 4,
         "push" | "refusal" => SAMPLES / 8,
         _ => 1,
     }
@@ -68,8 +74,13 @@ fn patterns(name: &str, members: &BTreeMap<&str, &str>) -> Vec<String> {
 }
 
 /// A Rust name holds a hash for each crate, which changes with the compiler and with how the crate is built. Its
-/// references to its own earlier parts move with the length of those.
+/// references to its own earlier parts move with the length of those. Each letter of these becomes a `?`.
 fn without_hashes(name: &str) -> String {
-    let unsteady = regex_lite::Regex::new("(Cs)[0-9a-zA-Z]{9,12}_|(B)[0-9a-zA-Z]{1,2}_").unwrap();
-    unsteady.replace_all(name.split('.').next().unwrap(), "${1}${2}*_").into_owned()
+    static UNSTEADY: LazyLock<Regex> =
+        LazyLock::new(|| Regex::new("(Cs)([0-9a-zA-Z]{9,12})_|(B)([0-9a-zA-Z]{1,2})_").unwrap());
+    let blanked = |found: &Captures| {
+        let parts: Vec<_> = found.iter().flatten().map(|part| part.as_str()).collect();
+        format!("{}{}_", parts[1], "?".repeat(parts[2].len()))
+    };
+    UNSTEADY.replace_all(name.split('.').next().unwrap(), blanked).into_owned()
 }

@@ -148,7 +148,8 @@ impl Guard {
     /// A log that cannot be written changes no verdict.
     pub(super) fn log(&self, event: &str, request: &Request, run: Run, context: &Context, findings: &[Finding]) {
         let mut rules: Vec<_> = findings.iter().map(|finding| finding.rule.clone()).collect();
-        rules.dedup();
+        let mut seen = std::collections::BTreeSet::new();
+        rules.retain(|rule| seen.insert(rule.clone()));
         let record = Record {
             event: event.into(),
             id: fingerprint(&request.action, context.cwd),

@@ -21,6 +21,7 @@ pub use explain::{Explanation, InWords};
 use findings::RuleRunner;
 pub use masking::Masked;
 
+use crate::disk::absolute;
 use crate::effect::Step;
 use crate::forge::Tickets;
 use crate::plan::Plan;
@@ -29,9 +30,7 @@ use crate::request::{Action, Caller};
 use crate::rules::{self, Context};
 use crate::verdict::Audience;
 use crate::world::World;
-use crate::{
-    Decision, Environment, Finding, PolicyError, Request, Verdict, approval, disk, panics, plan, programs, view,
-};
+use crate::{Decision, Environment, Finding, PolicyError, Request, Verdict, approval, panics, plan, programs, view};
 
 /// Judges tool calls.
 ///
@@ -241,10 +240,6 @@ impl Guard {
 fn default_fault(cause: &str, request: &Request) -> Verdict {
     let finding = findings::fault(cause, policy::Setting::new(rules::FAULT.default, None));
     Verdict::new(vec![finding], Vec::new(), audience(request, request.caller != Caller::Main, &[]), false)
-}
-
-fn absolute(folder: &Path) -> PathBuf {
-    disk::physical(&std::path::absolute(folder).unwrap_or_else(|_| folder.into()))
 }
 
 fn concluded(findings: Vec<Finding>, plan: &Plan, context: &Context, request: &Request) -> Verdict {

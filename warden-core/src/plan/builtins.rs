@@ -240,7 +240,7 @@ impl Walker<'_> {
             self.state.shell.arguments = Some(self.positional(arguments, true));
         }
         self.state.shell.variables.set("BASH_SOURCE", [name.text.clone()]);
-        let provenance = if path.starts_with("/dev") { Provenance::Line } else { Provenance::of_script(path) };
+        let provenance = if crate::places::is_special(&path) { Provenance::Line } else { Provenance::of_script(path) };
         self.evaluate(site, &text, provenance);
         self.settle();
         self.state.shell.variables.restore("BASH_SOURCE", &outer.variables);

@@ -11,10 +11,10 @@ use bstr::ByteSlice;
 use super::Hidden;
 use super::snapshot::Change;
 use super::{Among, Content, Snapshot, World};
-use crate::disk;
 use crate::platform::paths;
 use crate::repo::{self, Pathspec};
 use crate::value::Value;
+use crate::{disk, places};
 
 #[derive(Clone)]
 pub(super) enum Node {
@@ -86,7 +86,8 @@ impl World {
             return path.into();
         }
         // These links lead to this process's own descriptors, not to those of the judged line.
-        let own = |path: &Path| ["/dev", "/proc"].iter().any(|folder| disk::is_within(path, folder));
+        let own =
+            |path: &Path| disk::is_within(path, "/proc") || (disk::is_within(path, "/dev") && places::is_special(path));
         // Each folder on the way is looked up by its whole path.
         let length = cwd.as_os_str().len() + path.as_os_str().len();
         let folders = || cwd.components().count() + path.components().count();
@@ -280,7 +281,7 @@ impl World {
             Node::OnDisk(source) if !path.starts_with(work_dir) => {
                 vec![Hidden::File { path: source.clone(), whole: true }]
             }
-            Node::File(text) if !path.starts_with("/dev") => self
+            Node::File(text) if !places::is_special(path) => self
                 .all_behind(text)
                 .filter(|held| matches!(held, Hidden::Patch { .. }) || !path.starts_with(work_dir))
                 .collect(),

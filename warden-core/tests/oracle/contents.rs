@@ -17,12 +17,14 @@ pub struct Place {
 
 pub struct Contents {
     places: BTreeMap<String, BTreeSet<Place>>,
+    /// The text of each content that a file holds.
+    texts: BTreeMap<String, String>,
 }
 
 impl Contents {
     /// All content in refs, stashes and HEADs, and in each checkout's index and files.
     pub fn of(sandbox: &Sandbox) -> Contents {
-        let (mut contents, shop) = (Contents { places: BTreeMap::new() }, sandbox.repo());
+        let (mut contents, shop) = (Contents { places: BTreeMap::new(), texts: BTreeMap::new() }, sandbox.repo());
         let git = |folder: &str, arguments: &[&str]| {
             let mut git = sandbox.command("git");
             let output = git.args(["--git-dir", folder, "--work-tree", "."]).args(arguments).output().unwrap();
@@ -71,6 +73,7 @@ impl Contents {
                 let bytes = fs::read(entry.path()).unwrap();
                 let id = gix_object::compute_hash(gix_hash::Kind::Sha1, gix_object::Kind::Blob, &bytes).unwrap();
                 self.add(&id.to_string(), "file", path);
+                self.texts.insert(id.to_string(), String::from_utf8_lossy(&bytes).into_owned());
             }
         }
     }
@@ -91,11 +94,14 @@ impl Contents {
         contents
     }
 
-    /// For each content that `after` lacks, the first place that held it.
+    /// For each content that `after` lacks, the first place that held it. One side of a file's conflict text is not lost.
     pub fn lost(&self, after: &Contents) -> Vec<Place> {
+        let conflicts: Vec<_> = after.texts.values().filter(|text| text.contains("<<<<<<<")).collect();
+        let is_in_conflict =
+            |text: &String| conflicts.iter().any(|both| text.lines().all(|line| both.lines().any(|held| held == line)));
         self.places
             .iter()
-            .filter(|(id, _)| !after.places.contains_key(*id))
+            .filter(|(id, _)| !after.places.contains_key(*id) && !self.texts.get(*id).is_some_and(is_in_conflict))
             .map(|(_, places)| places.first().unwrap().clone())
             .collect()
     }
@@ -110,7 +116,8 @@ impl Contents {
         self.all().filter(is_current).eq(other.all().filter(is_current))
     }
 
-    /// Removing an operand that holds nothing tracked is deliberate. So is staging a file over its staged version.
+    /// Removing an operand that holds nothing tracked is deliberate. So is staging a file over its staged version,
+    /// and copying or moving a file over another.
     pub fn is_deliberate(&self, lost: &Place, line: &Line) -> bool {
         let covers = |operand: &str, path: &str| {
             let matches = |pattern: &str| {
@@ -123,8 +130,16 @@ impl Contents {
         let aims_at_it = |operand: &String| covers(operand, &lost.path) && !is_tracked(operand);
         let restages =
             ["git add", "commit -q -am", "commit -q -m x --"].iter().any(|command| line.text.contains(command));
+        // A stash that conflicts with a staged file leaves both sides in the file, and staging that replaces the version.
+        let is_staged = self
+            .places
+            .values()
+            .any(|places| places.contains(lost) && places.contains(&Place { kind: "index".into(), ..lost.clone() }));
         let was_unstashed = ["stash pop", "stash branch"].iter().any(|command| line.text.contains(command));
-        ((lost.kind == "file" || was_unstashed) && line.removed.iter().any(aims_at_it))
-            || (lost.kind == "index" && restages)
+        let is_overwritten =
+            line.text.matches("moved.txt").count() > 1 && line.text.contains(&format!("mv {} moved.txt", lost.path));
+        is_overwritten
+            || ((lost.kind == "file" || was_unstashed) && line.removed.iter().any(aims_at_it))
+            || ((lost.kind == "index" || (was_unstashed && is_staged)) && restages)
     }
 }

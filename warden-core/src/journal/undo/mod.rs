@@ -20,7 +20,8 @@ use restore::Restorer;
 use super::store::item::{Realm, State};
 use super::store::timeline::{Cause, Change, Entry};
 use super::{Journal, Record};
-use crate::{disk, panics};
+use crate::disk::{self, absolute};
+use crate::panics;
 
 /// What to undo. By default, it is the latest call in the checkout that destroyed something and is not undone yet.
 #[derive(Debug, Clone, Deserialize)]
@@ -214,8 +215,4 @@ fn selected<'e>(entry: &'e Entry, only: Option<&Path>) -> impl Iterator<Item = &
         };
         has_any && only.is_none_or(|only| is_at(change, only) || is_above(only))
     })
-}
-
-fn absolute(folder: &Path) -> PathBuf {
-    disk::physical(&std::path::absolute(folder).unwrap_or_else(|_| folder.into()))
 }

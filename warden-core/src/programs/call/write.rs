@@ -7,7 +7,7 @@ use crate::effect::{Exposure, FileEffect};
 use crate::repo::Pathspec;
 use crate::value::{Value, is_known_path};
 use crate::world::{Among, Checkout, FileKind, Hidden};
-use crate::{disk, kinds, patch};
+use crate::{disk, kinds, patch, places};
 
 /// Files named one by one where one command writes many. For the rest, the write to the folder stands.
 const FILES_NAMED: usize = 2_000;
@@ -28,7 +28,7 @@ impl Call<'_> {
         } else if path != Path::new("/dev/null") {
             self.world.rely_on_branch();
             self.effect(FileEffect::Write { path: path.into(), text: text.into() });
-            return !path.starts_with("/dev") || path.starts_with("/dev/shm") || path.starts_with("/dev/fd");
+            return !places::is_special(path) || path.starts_with("/dev/fd");
         }
         false
     }
@@ -110,7 +110,7 @@ impl Call<'_> {
                 self.announce_merge(from, to);
                 self.world.copy(from, to);
             }
-            Some(_) if !from.starts_with("/dev") && !to.starts_with("/dev") && self.world.exists(from) => {
+            Some(_) if !places::is_special(from) && !places::is_special(to) && self.world.exists(from) => {
                 self.effect(FileEffect::Write { path: to.into(), text });
                 let old = self.about_to_overwrite(to);
                 self.world.copy(from, to);

@@ -206,7 +206,9 @@ fn replay(git: &mut Git, options: &Options, mut checkout: Checkout, onto: &Commi
     let (repo, tip) = (checkout.repo.clone(), checkout.tip()?);
     let world = &*git.call.world;
     if world.if_checking(|| {
-        checkout.operation().is_some() || (!options.has("autostash") && checkout.is_dirty(&Pathspec::everything()))
+        // A merge or a cherry-pick that is under way holds up a rebase only by its changes.
+        checkout.operation() == Some("rebase")
+            || (!options.has("autostash") && checkout.is_dirty(&Pathspec::everything()))
     }) {
         return None;
     }

@@ -274,7 +274,11 @@ fn apply(git: &mut Git, checkout: &mut Checkout, stash: &Commit, with_index: boo
     let has_diverged =
         |path: &BString| [&base, &files].iter().all(|tree| !checkout.same(&checkout.index, tree, path.as_ref()));
     let is_in_the_way = |path: &BString| untracked.has(path.as_ref()) && checkout.work.has(path.as_ref());
-    let is_refused = world.if_checking(|| checkout.blocks_stash() || changed().iter().any(is_edited));
+    let is_folder_now = |path: &BString| {
+        base.has(path.as_ref()) && world.is_folder(&repo.absolute(path.as_ref())) && !repo.is_submodule(path.as_ref())
+    };
+    let is_refused = world
+        .if_checking(|| checkout.blocks_stash() || changed().iter().any(|path| is_edited(path) || is_folder_now(path)));
     let collides =
         world.if_checking(|| checkout.suspects(&[&untracked], &everything, Among::All).iter().any(is_in_the_way));
     git.call.doubt(checkout, || {
