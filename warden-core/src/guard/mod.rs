@@ -12,7 +12,7 @@ mod policy_report;
 mod prompt;
 mod undoing;
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::rc::Rc;
 use std::sync::Arc;
 
