@@ -48,7 +48,7 @@ fn reset(git: &mut Git, options: &Options) -> Option<()> {
                 && !first.starts_with(':')
                 && !git.call.world.exists(&git.call.world.locate(&git.cwd, first))
         };
-        if mode != "mixed" || (options.separator.is_none() && !commits > 0 && specs.first().is_some_and(is_missing)) {
+        if mode != "mixed" || (options.separator.is_none() && commits == 0 && specs.first().is_some_and(is_missing)) {
             return None;
         }
         let scope = git.scope(&before.repo, &specs);
