@@ -117,10 +117,13 @@ fn has_no_link(path: &Path) -> bool {
 
 /// As [`Path::starts_with`], and much quicker, for paths that have been resolved.
 pub fn is_within(path: &Path, folder: impl AsRef<Path>) -> bool {
+    // Windows has two signs between names, and one path may have both.
+    if cfg!(windows) {
+        return path.starts_with(folder);
+    }
     let (path, folder) = (path.as_os_str().as_encoded_bytes(), folder.as_ref().as_os_str().as_encoded_bytes());
-    let is_separator = |byte: &u8| std::path::is_separator(char::from(*byte));
-    let folder = folder.split_last().filter(|(last, _)| is_separator(last)).map_or(folder, |split| split.1);
-    path.strip_prefix(folder).is_some_and(|rest| rest.first().is_none_or(is_separator))
+    let folder = folder.strip_suffix(b"/").unwrap_or(folder);
+    path.strip_prefix(folder).is_some_and(|rest| rest.first().is_none_or(|next| *next == b'/'))
 }
 
 pub fn name(path: &Path) -> &str {

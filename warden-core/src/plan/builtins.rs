@@ -5,7 +5,6 @@ use std::path::{Path, PathBuf};
 use super::Walker;
 use super::site::Site;
 use crate::effect::{Modest, ProcessEffect, Provenance, Run, Seen};
-use crate::platform::paths;
 use crate::programs::{self, Arg, Status};
 use crate::value::{Value, is_known_path};
 use crate::{disk, kinds};
@@ -170,7 +169,7 @@ impl Walker<'_> {
             Some(word) => self.positional(std::slice::from_ref(word), false).first().cloned().unwrap_or_default(),
         };
         // The shell takes `..` from the path as it was typed, links and all.
-        let folder = paths::native(folder.as_ref(), self.state.world.environment());
+        let folder = self.state.world.native(folder.as_ref());
         let logical = disk::normalize(&PathBuf::from(here.clone()).join(&folder));
         let (shell, world) = (&mut self.state.shell, &self.state.world);
         shell.cwd = match logical.strip_prefix(&shell.cwd) {

@@ -79,6 +79,17 @@ fn from_git_bash(path: &Value, temporary: Option<Value>) -> Value {
     respelled(&on_drive.or_else(in_temporary).unwrap_or_else(|| path.clone()), true)
 }
 
+/// The path as a pattern or a POSIX program has it, with `/` between its names.
+pub fn slashed(path: &Path) -> Cow<'_, str> {
+    let text = path.to_string_lossy();
+    if cfg!(windows) { text.replace('\\', "/").into() } else { text }
+}
+
+/// Whether a word such as `host:folder` names a place on another machine. On Windows, `C:/folder` does not.
+pub fn is_remote(word: &Value) -> bool {
+    word.before(['/']).contains(":") && !(cfg!(windows) && drive_of(word.known_start()).is_some())
+}
+
 /// What Windows gives for a link's target or a real path, without the `\\?\` before it.
 pub fn plain(path: PathBuf) -> PathBuf {
     if cfg!(windows) { from_windows(&Value::in_path(&path)).into() } else { path }

@@ -4,6 +4,7 @@ use std::path::Path;
 
 use super::Level;
 use super::regex::Regex;
+use crate::platform::paths::slashed;
 use crate::{Environment, pattern, places};
 
 #[derive(Clone)]
@@ -56,7 +57,7 @@ impl PathPattern {
                 .into_iter()
                 .flat_map(Path::ancestors)
                 .filter(|inside| !inside.as_os_str().is_empty());
-            inside.into_iter().any(|inside| pattern::matches_path(glob, &inside.to_string_lossy()))
+            inside.into_iter().any(|inside| pattern::matches_path(glob, &slashed(inside)))
         };
         let glob = self.text();
         match (glob.strip_prefix("~/"), glob.strip_prefix('/')) {

@@ -26,7 +26,7 @@ struct Pattern {
 }
 
 pub fn join(folder: &BStr, name: &BStr) -> BString {
-    if folder.is_empty() { name.into() } else { bstr::join("/", [folder, name]).into() }
+    if folder.is_empty() { name.into() } else { [folder.as_bytes(), name.as_bytes()].join(&b'/').into() }
 }
 
 /// The folder that holds `path`. The top, which is empty, has none.

@@ -4,6 +4,7 @@ use std::collections::VecDeque;
 use std::path::{Path, PathBuf};
 
 use crate::effect::{Deed, FileEffect, Operation, ProcessEffect, RemoteEffect, Step};
+use crate::platform::paths::slashed;
 use crate::policy::{Matcher, PathPattern, Policy, names_target};
 use crate::value::Value;
 use crate::{pattern, url};
@@ -29,7 +30,7 @@ pub fn fires(matcher: &Matcher, step: &Step, policy: &Policy) -> bool {
         Matcher::Write(patterns) => step.changed_path().is_some_and(|path| changes(patterns, path, step, policy)),
         Matcher::Read(patterns) => read_path(step).is_some_and(|path| reads(patterns, path, step, policy)),
         Matcher::PathMarker(marks) => read_path(step)
-            .is_some_and(|path| marks.iter().any(|mark| path.to_string_lossy().contains(mark.trim_start_matches('~')))),
+            .is_some_and(|path| marks.iter().any(|mark| slashed(path).contains(mark.trim_start_matches('~')))),
         Matcher::VariableMarker(marks) => marks.iter().any(|mark| match step.process() {
             Some(ProcessEffect::UseVariable(name)) => name.contains(mark),
             Some(ProcessEffect::Run(run)) => {

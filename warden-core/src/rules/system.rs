@@ -58,7 +58,7 @@ fn repository_part(path: &Path, only_contents: bool, context: &Context) -> Optio
     let is_object = || {
         !disk::name(path).starts_with("tmp_")
             && !path.ends_with("info")
-            && path.metadata().is_ok_and(|found| found.len() > 0)
+            && path.metadata().is_ok_and(|found| found.is_dir() || found.len() > 0)
     };
     let is_vital = (path.parent() == Some(history)
         && ["refs", "HEAD", "packed-refs", "reftable"].contains(&disk::name(path)))

@@ -6,6 +6,7 @@
 mod marks;
 mod parts;
 
+use crate::platform::paths::slashed;
 use std::path::{Path, PathBuf};
 
 #[derive(Clone, Default, PartialEq, Eq, PartialOrd, Ord)]
@@ -41,8 +42,7 @@ impl Value {
 
     /// A folder on disk may have any name, so an unknown part of a path says no more than that it is unknown.
     pub fn of_path(path: &Path) -> Value {
-        let text = path.to_string_lossy();
-        let text = if cfg!(windows) { text.replace('\\', "/").into() } else { text };
+        let text = slashed(path);
         Value(if marks::are_in(&text) { text.replace(marks::is_mark, &Value::unknown().0) } else { text.into() })
     }
 

@@ -1,5 +1,6 @@
 //! Files and folders, with the line's own writes, moves and removals.
 
+use std::borrow::Cow;
 use std::collections::BTreeSet;
 use std::ffi::OsString;
 use std::fs;
@@ -79,9 +80,14 @@ impl World {
         self.kind(path) == Some(FileKind::Folder)
     }
 
+    /// The path as this system opens it. One on another machine stays as it is.
+    pub fn native<'p>(&self, path: &'p Path) -> Cow<'p, Path> {
+        if self.host().is_some() { path.into() } else { paths::native(path, self.environment()) }
+    }
+
     /// Where `path` lands from the folder `cwd`, with links followed.
     pub fn resolve(&self, cwd: &Path, path: impl AsRef<Path>) -> PathBuf {
-        let path = paths::native(path.as_ref(), self.environment());
+        let path = self.native(path.as_ref());
         if paths::is_device(&path) {
             return path.into();
         }
@@ -119,7 +125,7 @@ impl World {
 
     /// As [`World::resolve`], but a link at the end is the thing meant, as it is for `rm` and `mv`.
     pub fn locate(&self, cwd: &Path, path: impl AsRef<Path>) -> PathBuf {
-        let spelled = &*paths::native(path.as_ref(), self.environment());
+        let spelled = &*self.native(path.as_ref());
         let path = spelled.as_os_str().as_encoded_bytes();
         match spelled.parent().zip(spelled.file_name()) {
             Some((folder, name)) if !path.ends_with(b"/") && !path.ends_with(b"/.") => {

@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use super::{Arg, Call, Child, Script};
 use crate::effect::{Act, Deed, Effect, FileEffect, RemoteEffect, System};
 use crate::facts::{Standing, Target};
+use crate::platform::paths::slashed;
 use crate::value::{Value, is_known_path};
 use crate::world::{HOME_ELSEWHERE, Variables};
 use crate::{pattern, places};
@@ -51,7 +52,7 @@ impl Call<'_> {
 
     fn emptied_volume(&self, effect: &FileEffect) -> Option<(Deed, String)> {
         let FileEffect::Remove { path, recursive: true, .. } = effect else { return None };
-        let name = self.world.noted(&format!("volume at {}", path.to_string_lossy().trim_end_matches('/')))?;
+        let name = self.world.noted(&format!("volume at {}", slashed(path).trim_end_matches('/')))?;
         Some((Deed::EMPTY, format!("volume {}", name.shown())))
     }
 
@@ -79,7 +80,7 @@ fn wipe(effect: &FileEffect) -> Option<(Deed, String)> {
             Some((deed("overwrite"), format!("the disk {}", path.display())))
         }
         FileEffect::Remove { path, recursive: true, .. } if is_known_path(path) => {
-            let name = path.to_string_lossy();
+            let name = slashed(path);
             let name = if name == "/" { &name } else { name.trim_end_matches('/') };
             if name == HOME_ELSEWHERE {
                 Some((deed("remove"), "the home folder".into()))

@@ -5,6 +5,7 @@ use std::rc::Rc;
 
 use super::Call;
 use crate::effect::FileEffect;
+use crate::platform::paths::slashed;
 use crate::value::Value;
 use crate::world::{Choice, Selection};
 use crate::{disk, pattern};
@@ -23,7 +24,7 @@ impl Filters {
         let ends = (0..path.iter().count()).map(|skipped| path.iter().skip(skipped).collect::<PathBuf>());
         let fits = |glob: &String| {
             let glob = glob.trim_start_matches("./").trim_start_matches("**/").trim_matches('/');
-            ends.clone().any(|end| pattern::matches(glob, &end.to_string_lossy()))
+            ends.clone().any(|end| pattern::matches(glob, &slashed(&end)))
         };
         if self.excluded.iter().any(fits) && !self.included.iter().any(fits) {
             Choice::LeftOut

@@ -2,6 +2,7 @@
 
 use super::or_emulator;
 use crate::facts::address::ini_value;
+use crate::platform::paths::is_remote;
 use crate::programs::record::prelude::*;
 
 pub static PROGRAMS: &[Program] = &[Program {
@@ -36,14 +37,14 @@ fn remove(call: &mut Call, options: &Options, position: usize, part: &str) {
     call.unseen();
     // It has hundreds of options. If one that is not listed has left its value among the operands, a remote goes first.
     let has_more = options.operands.len() > position + 1;
-    let remote = options.operands.iter().rfind(|word| has_more && word.text.before(['/']).contains(":"));
+    let remote = options.operands.iter().rfind(|word| has_more && is_remote(&word.text));
     let Some(place) =
         remote.or(options.operands.get(position)).filter(|_| !call.is_dry_run(options) && !options.has("backup-dir"))
     else {
         return;
     };
     let written = call.world.revealed(&place.text);
-    if !written.before(['/']).contains(":") && !written.starts_unknown() {
+    if !is_remote(&written) && !written.starts_unknown() {
         if call.has_word(&["purge"]) {
             call.remove_named(place, true);
         }

@@ -3,6 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use crate::effect::FileEffect;
+use crate::platform::paths::{is_remote, slashed};
 use crate::programs::record::prelude::*;
 use crate::{agents, disk, limits, pattern};
 
@@ -25,10 +26,6 @@ pub static PROGRAMS: &[Program] = &[
         ..Program::USUAL
     },
 ];
-
-fn is_remote(name: &Value) -> bool {
-    name.before(['/']).contains(":")
-}
 
 fn deletes(options: &Options) -> bool {
     options.given.iter().any(|given| given.name == "del" || given.name.starts_with("delete"))
@@ -75,7 +72,7 @@ fn sync(call: &mut Call, options: &Options) {
         let wiring = call.unwired_by_writes(&before);
         if call.program == "rsync" && !wiring.is_empty() && before.is_folder(&from) {
             let inside = wiring.iter().filter_map(|file| file.strip_prefix(top).ok());
-            call.offer_with(1, inside.map(|file| format!("--exclude=/{}", file.display())));
+            call.offer_with(1, inside.map(|file| format!("--exclude=/{}", slashed(file))));
         }
     }
 }
@@ -86,7 +83,7 @@ fn copy_unless_spared(call: &mut Call, from: &Path, to: &Path, rest: &Path, opti
     let (excluded, keeps_old) = (protected(call, options), options.has("ignore-existing"));
     let is_folder = call.world.is_folder(&source);
     let spellings = [rest.into(), Path::new(disk::name(from)).join(rest), disk::name(rest).into()];
-    let fits = |glob: &String| spellings.iter().any(|path| pattern::matches(glob, &path.to_string_lossy()));
+    let fits = |glob: &String| spellings.iter().any(|path| pattern::matches(glob, &slashed(path)));
     if (rest != Path::new("") && excluded.iter().any(fits)) || (keeps_old && !is_folder && call.world.exists(&target)) {
         return;
     }
@@ -119,8 +116,7 @@ fn extraneous(call: &Call, sources: &[PathBuf], to: &Path, options: &Options) ->
         let Some(folder) = pending.pop() else { break };
         for name in call.world.children(&to.join(&folder)) {
             let path = folder.join(&name);
-            let fits =
-                |glob| [&name, path.as_os_str()].iter().any(|text| pattern::matches(glob, &text.to_string_lossy()));
+            let fits = |glob| [Path::new(&name), &path].iter().any(|part| pattern::matches(glob, &slashed(part)));
             if excluded.iter().map(String::as_str).any(fits) {
                 continue;
             }

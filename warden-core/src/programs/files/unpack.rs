@@ -5,6 +5,7 @@ use std::io::Read;
 use std::path::{Path, PathBuf};
 
 use crate::effect::FileEffect;
+use crate::platform::paths::slashed;
 use crate::programs::record::prelude::*;
 use crate::world::Hidden;
 use crate::{disk, pattern};
@@ -68,7 +69,7 @@ impl Unpacking<'_> {
     fn target(&self, call: &Call, name: &Path) -> Option<PathBuf> {
         let fits = |glob: &&Value| {
             let glob = glob.widened();
-            let whole = |part: &Path| pattern::matches(glob.trim_end_matches('/'), &part.to_string_lossy());
+            let whole = |part: &Path| pattern::matches(glob.trim_end_matches('/'), &slashed(part));
             name.ancestors().any(|part| whole(part) || part.file_name().is_some_and(|last| whole(last.as_ref())))
         };
         if self.excluded.iter().any(fits) || !(self.wanted.is_empty() || self.wanted.iter().any(fits)) {

@@ -7,6 +7,7 @@ use bstr::{BStr, BString};
 
 use super::{Git, GitCommand};
 use crate::effect::{FileEffect, GitEffect, Stray};
+use crate::platform::paths::slashed;
 use crate::programs::call::Arg;
 use crate::programs::options::Options;
 use crate::repo::{self, Pathspec};
@@ -145,7 +146,7 @@ fn is_in_lfs(checkout: &Checkout, file: &std::path::Path) -> bool {
     let attributes = disk::read_text(&checkout.repo.root().join(".gitattributes")).unwrap_or_default();
     let mut patterns =
         attributes.lines().filter(|line| line.contains("filter=lfs")).filter_map(|line| line.split_whitespace().next());
-    patterns.any(|glob| pattern::matches(&format!("*/{}", glob.trim_start_matches('/')), &file.to_string_lossy()))
+    patterns.any(|glob| pattern::matches(&format!("*/{}", glob.trim_start_matches('/')), &slashed(file)))
 }
 
 fn rm(git: &mut Git, options: &Options) -> Option<()> {

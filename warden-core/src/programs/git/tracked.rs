@@ -2,6 +2,7 @@
 
 use super::Git;
 use crate::effect::FileEffect;
+use crate::platform::paths::slashed;
 use crate::programs::call::Arg;
 use crate::programs::options::Options;
 use crate::world::{Choice, Selection};
@@ -24,7 +25,7 @@ pub fn read(git: &mut Git, operands: &[Arg], choice: Choice) {
     let specs: Vec<_> = operands.iter().filter(is_spec).map(|word| word.text.shown()).collect();
     let scope = git.scope(&repo, &specs);
     let selection = Selection::new(repo.root(), move |inside, is_folder| {
-        let path = inside.to_string_lossy().replace('\\', "/");
+        let path = slashed(inside).into_owned();
         let is_in_scope =
             if is_folder { scope.reaches(path.as_str().into()) } else { scope.matches(path.as_str().into()) };
         if is_in_scope { choice } else { Choice::LeftOut }

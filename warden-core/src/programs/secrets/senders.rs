@@ -3,6 +3,7 @@
 use super::words::{Words, operands};
 use crate::effect::Exposure;
 use crate::pattern::is_listed;
+use crate::platform::paths::is_remote;
 use crate::programs::call::Call;
 use crate::value::Value;
 
@@ -37,8 +38,8 @@ pub fn send(call: &mut Call, words: &Words) {
     }
     let mut own = UPLOADS.iter().filter(|upload| is_listed(&words.program, upload.0));
     let Some(rest) = own.find_map(|upload| words.after(upload.1)) else { return };
-    let is_remote = |word: &Value| word.before(['/']).contains(":") && !word.starts_with("-");
-    let Some(target) = rest.iter().position(is_remote).filter(|_| !words.has(&["--dryrun", "--dry-run"])) else {
+    let is_target = |word: &Value| is_remote(word) && !word.starts_with("-");
+    let Some(target) = rest.iter().position(is_target).filter(|_| !words.has(&["--dryrun", "--dry-run"])) else {
         return;
     };
     let (sources, patterns) = (rest.split_at(target).0, Vec::from_iter(words.values(&["--exclude", "--include"])));

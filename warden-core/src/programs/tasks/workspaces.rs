@@ -4,6 +4,7 @@ use std::path::Path;
 
 use super::package_json::Package;
 use crate::document::Node;
+use crate::platform::paths::slashed;
 use crate::programs::call::Call;
 use crate::{disk, limits, pattern};
 
@@ -33,10 +34,7 @@ pub fn members(call: &Call, folder: &Path, filters: Vec<String>) -> Vec<Package>
         let filter = filter.replace("...", "").replace(['^', '{', '}'], "");
         let place = disk::normalize(&folder.join(&filter));
         is_named(package, &filter)
-            || package
-                .folder()
-                .ancestors()
-                .any(|own| pattern::matches_path(&place.to_string_lossy(), &own.to_string_lossy()))
+            || package.folder().ancestors().any(|own| pattern::matches_path(&slashed(&place), &slashed(&own)))
     };
     let (excluding, choosing): (Vec<_>, Vec<_>) = filters.iter().partition(|filter| filter.starts_with('!'));
     let is_chosen = |package: &Package| {

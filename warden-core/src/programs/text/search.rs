@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 use regex_lite::{Regex, RegexBuilder};
 
 use crate::effect::{Exposure, FileEffect};
+use crate::platform::paths::slashed;
 use crate::programs::call::Call;
 use crate::secrets::files::{self, Line};
 use crate::secrets::{self, HARMLESS_CHARS};
@@ -113,7 +114,7 @@ impl Search {
             let lines = files::lines(&path, files::holds(&path)?)?;
             let is_binary = lines.iter().any(|line| line.text.contains('\0'));
             let lines = self.printed(&lines).filter(|lines| !is_binary && lines.iter().any(|line| line.is_secret))?;
-            let name = path.strip_prefix(call.cwd).unwrap_or(&path).display();
+            let name = slashed(path.strip_prefix(call.cwd).unwrap_or(&path));
             let named = |line: Line| Line { text: format!("{name}:{}", line.text), ..line };
             let lines = if self.hides_names { lines } else { lines.into_iter().map(named).collect() };
             Some(call.world.hide_secret(Source::File(path), Some(lines)))
@@ -174,7 +175,7 @@ impl Reach {
             let paths = [inside.to_owned(), top.join(inside)];
             alternatives(glob.trim_start_matches("./")).iter().any(|glob| {
                 pattern::matches_path(glob, disk::name(inside))
-                    || paths.iter().any(|path| pattern::matches_path(glob, &path.to_string_lossy()))
+                    || paths.iter().any(|path| pattern::matches_path(glob, &slashed(path)))
             })
         };
         let last = self.globs.iter().rev().find(|glob| matches(glob.trim_start_matches('!')));
