@@ -125,8 +125,12 @@ impl Contents {
             };
             matches(operand) || matches(&format!("{operand}/**"))
         };
+        let is_on_disk = |path: &str| self.all().any(|(_, place)| place.kind == "file" && place.path == path);
+        // A pattern does not stand for a tracked file that is missing.
+        let is_aimed_at =
+            |operand: &str, path: &str| covers(operand, path) && (!operand.contains('*') || is_on_disk(path));
         let is_tracked =
-            |operand: &str| self.all().any(|(_, place)| place.kind == "index" && covers(operand, &place.path));
+            |operand: &str| self.all().any(|(_, place)| place.kind == "index" && is_aimed_at(operand, &place.path));
         let aims_at_it = |operand: &String| covers(operand, &lost.path) && !is_tracked(operand);
         let restages =
             ["git add", "commit -q -am", "commit -q -m x --"].iter().any(|command| line.text.contains(command));

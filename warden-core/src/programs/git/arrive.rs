@@ -15,28 +15,35 @@ pub static COMMANDS: &[GitCommand] =
 const RANGE_SEARCHED: usize = 10_000;
 
 impl Git<'_, '_> {
-    /// As [`Git::change`], for a move to `tree`. git overwrites an ignored file without a word if `tree` needs its place.
+    /// As [`Git::change`], for a move to `tree`. If `tree` needs their place, git says no word and overwrites an ignored
+    /// file, or a folder with files that are only staged.
     pub(super) fn arrive(&mut self, before: &Checkout, after: &mut Checkout, tree: &Snapshot) {
-        let scope = Pathspec::of(ignored_in_the_way(before, tree));
+        let scope = Pathspec::of(in_the_way(before, tree));
         if scope.roots().is_empty() {
             return self.change(after);
         }
-        let chosen = scope.clone();
-        after.work = after.work.taking(tree, move |path| chosen.matches(path));
+        for snapshot in [&mut after.work, &mut after.index] {
+            let chosen = scope.clone();
+            *snapshot = snapshot.taking(tree, move |path| chosen.matches(path));
+        }
         self.change(after);
         self.call.discard(before.clone(), scope, Among::All, false);
     }
 }
 
-/// The ignored files and folders on disk whose place a file of `tree` needs.
-fn ignored_in_the_way(checkout: &Checkout, tree: &Snapshot) -> Vec<BString> {
+/// Those files and folders on disk whose place a file of `tree` needs.
+fn in_the_way(checkout: &Checkout, tree: &Snapshot) -> Vec<BString> {
     let (committed, ignores) = (checkout.committed(), checkout.ignores(&[]));
     let obstacle = |path: &BStr| {
         let mut found =
             lineage(path).skip(1).map_while(|at| Some((at, checkout.repo.absolute(at).symlink_metadata().ok()?)));
         let (at, found) = found.find(|(at, found)| *at == path || !found.is_dir())?;
-        let is_ignored = tree.has(path) && !checkout.index.has(at) && ignores.is_ignored(at, found.is_dir());
-        is_ignored.then(|| BString::from(at))
+        let has_staged = || {
+            let staged = checkout.differences(&committed, &checkout.index, &Pathspec::of([at.into()]));
+            staged.iter().any(|path| !committed.has(path.as_ref()))
+        };
+        let is_unprotected = || ignores.is_ignored(at, found.is_dir()) || (found.is_dir() && has_staged());
+        (tree.has(path) && !checkout.index.has(at) && is_unprotected()).then(|| BString::from(at))
     };
     let changed = checkout.suspects(&[tree], &Pathspec::everything(), Among::Tracked);
     changed.iter().filter(|path| !committed.has(path.as_ref())).filter_map(|path| obstacle(path.as_ref())).collect()

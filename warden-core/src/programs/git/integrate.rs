@@ -4,7 +4,7 @@ use std::cell::LazyCell;
 use std::rc::Rc;
 
 use super::submodule::Edits;
-use super::{Git, GitCommand, remote, reset, rewrite, succeeds_if};
+use super::{Git, GitCommand, remote, reset, rewrite, stash, succeeds_if};
 use crate::disk;
 use crate::effect::GitEffect;
 use crate::programs::options::Options;
@@ -114,6 +114,15 @@ fn is_upstream(checkout: &Checkout, name: &Value) -> bool {
     name.contains("@{u") || name == "FETCH_HEAD" || checkout.branch().is_some_and(is_namesake)
 }
 
+/// A merge that cannot start is taken back with a stash and a hard reset, which loses what the stash has left `unsaved`.
+fn take_back(git: &mut Git, checkout: &Checkout, unsaved: Pathspec) {
+    if !unsaved.roots().is_empty() {
+        let (repo, chosen) = (checkout.repo.clone(), unsaved.clone());
+        let work = checkout.work.taking(&checkout.index, move |path| chosen.names(path) && !repo.is_skipped(path));
+        git.overwrite(checkout, &Checkout { work, ..checkout.clone() }, unsaved);
+    }
+}
+
 fn merge(git: &mut Git, options: &Options) -> Option<()> {
     if !options.has_any(&["abort", "quit", "dry-run"]) {
         git.runs_hooks(options);
@@ -148,7 +157,15 @@ fn merge(git: &mut Git, options: &Options) -> Option<()> {
     let has_staged =
         || !checkout.differences(&checkout.committed(), &checkout.index, &Pathspec::everything()).is_empty();
     let blocked = || !options.has("autostash") && (checkout.obstructs(&tree) || (!forwards && has_staged()));
-    if world.if_checking(|| checkout.has_conflict() || blocked() || (!forwards && options.has("ff-only"))) {
+    if world.if_checking(|| checkout.has_conflict() || (!forwards && options.has("ff-only"))) {
+        return None;
+    }
+    let unsaved = if forwards { Vec::new() } else { stash::reset_unsaved(&checkout) };
+    if !unsaved.is_empty() {
+        world.take_care();
+    }
+    if world.if_checking(blocked) {
+        take_back(git, &checkout, Pathspec::of(unsaved));
         return None;
     }
     git.call.doubt(&checkout, || may_conflict(&checkout, &fork(repo, &tip, &other), &other.tree(repo)));

@@ -176,8 +176,8 @@ fn rm(git: &mut Git, options: &Options) -> Option<()> {
         let committed = before.committed();
         before.suspects(&[&before.index, &before.work], &scope, Among::Tracked).iter().map(|path| path.as_ref()).any(
             |path| {
-                let (staged, edited) =
-                    (!before.same(&before.index, &committed, path), !before.same(&before.index, &before.work, path));
+                let staged = !before.same(&before.index, &committed, path);
+                let edited = !before.same(&before.index, &before.work, path) && !before.repo.is_overlooked(path);
                 before.index.has(path)
                     && before.work.has(path)
                     && !before.is_conflicted(path)

@@ -219,7 +219,7 @@ fn push(git: &mut Git, options: &Options, before: Checkout, specs: &[String]) ->
 
 /// A stash of everything ends with a hard reset. That also reaches what git has not saved: a file that it is told to
 /// assume unchanged, and what stands in the place of a missing one.
-fn reset_unsaved(checkout: &Checkout) -> Vec<BString> {
+pub(super) fn reset_unsaved(checkout: &Checkout) -> Vec<BString> {
     let repo = &checkout.repo;
     let is_obstructed = |path: &BString| {
         let is_file = |folder: &BStr| folder != path.as_bstr() && repo.absolute(folder).is_file();
@@ -326,6 +326,7 @@ fn remove(git: &mut Git, mut checkout: Checkout, chosen: impl Fn(usize) -> bool,
 
 /// `git update-ref -d refs/stash` empties the list.
 pub fn clear(git: &mut Git) -> Option<()> {
+    git.call.effect(GitEffect::UseStashList);
     git.call.world.take_care();
     let checkout = git.checkout()?;
     remove(git, checkout, |_| true, true)
@@ -345,6 +346,7 @@ fn reflog(git: &mut Git, options: &Options) -> Option<()> {
         }
         _ => return Some(()),
     };
+    git.call.effect(GitEffect::UseStashList);
     let checkout = git.checkout()?;
     remove(git, checkout, chosen, true)
 }
