@@ -52,7 +52,7 @@ struct Fired {
 pub fn check_all(judge: impl Fn(&Sandbox, Value) -> Value) {
     let mut wrong = Vec::new();
     for path in files() {
-        let messages = check_file(&path, &judge, &mut wrong);
+        let messages = check_file(&path, &[], &judge, &mut wrong);
         let snapshot = format!("fixtures/messages/{}.txt", path.file_stem().unwrap().display());
         if !is_current(&snapshot, &format!("{}\n", messages.trim_end())) {
             wrong.push(format!("{snapshot} differs: run WARDEN_BLESS=1 cargo test --test fixtures, and read its diff"));
@@ -73,11 +73,17 @@ pub fn files() -> Vec<PathBuf> {
     files
 }
 
-/// Adds a line to `wrong` for each case that does not get its verdict. Gives the messages.
-pub fn check_file(path: &Path, judge: impl Fn(&Sandbox, Value) -> Value, wrong: &mut Vec<String>) -> String {
+/// Adds a line to `wrong` for each case that does not get its verdict. Gives the messages. The groups with a name in
+/// `skipped` are not set up.
+pub fn check_file(
+    path: &Path,
+    skipped: &[&String],
+    judge: impl Fn(&Sandbox, Value) -> Value,
+    wrong: &mut Vec<String>,
+) -> String {
     let file: CaseFile = toml::from_str(&fs::read_to_string(path).unwrap()).unwrap();
     let mut messages = String::new();
-    for group in file.group {
+    for group in file.group.into_iter().filter(|group| !skipped.contains(&&group.name)) {
         let sandbox = group.sandbox();
         messages += &format!("## {}\n\n", group.name);
         for case in group.cases() {

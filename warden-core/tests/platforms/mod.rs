@@ -18,16 +18,17 @@ fn check(platform: &str, own: &[&str], judge: impl Fn(&Sandbox, Value) -> Value)
     let (folder, count, mut wrong) = (fixtures().join("platforms"), Cell::new(0), Vec::new());
     let differences = std::fs::read_to_string(folder.join("differences.toml")).unwrap();
     let differences: BTreeMap<String, BTreeMap<String, Vec<String>>> = toml::from_str(&differences).unwrap();
+    let parts: Vec<_> = differences[platform].values().flatten().collect();
     let counted = |sandbox: &Sandbox, request| {
         count.set(count.get() + 1);
         judge(sandbox, request)
     };
     for path in own.iter().map(|name| folder.join(name)).chain(cases::files()) {
-        cases::check_file(&path, counted, &mut wrong);
+        cases::check_file(&path, &parts, counted, &mut wrong);
     }
     let is_listed = |report: &String| {
         let (case, _) = report.split_once(": wanted ").unwrap();
-        differences[platform].values().flatten().any(|part| case.contains(part))
+        parts.iter().any(|part| case.contains(*part))
     };
     let (listed, wrong): (Vec<_>, Vec<_>) = wrong.into_iter().partition(is_listed);
     println!("{platform}: {} cases, of which {} differ as listed", count.get(), listed.len());
