@@ -155,7 +155,11 @@ impl Repo {
         let known = earlier.iter().flat_map(|earlier| &earlier.untracked);
         untracked.extend(known.filter(|path| parent(path.as_ref()).is_some_and(is_fresh)).cloned());
         untracked.extend(scope.roots().into_iter().filter(|top| !is_tracked(top)).map(BString::from));
+        // A folder that stands in the place of a tracked file is not tracked.
+        let usurpers = survey.suspects.iter().filter(|suspect| suspect.inode.is_some_and(|inode| inode.is_folder()));
+        untracked.extend(usurpers.map(|suspect| suspect.path.clone()));
         untracked.sort();
+        untracked.dedup();
         // The folders' own times go by the file system's clock, which on a network may lag behind this machine's.
         survey.listing = Listing { untracked, since: newest.min(started - 2 * SECOND) };
         survey

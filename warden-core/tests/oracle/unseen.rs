@@ -38,7 +38,10 @@ fn check(trial: &Trial, before: &Holdings, script: &Script, tally: &mut Tally) {
     };
     let mut faults = Vec::new();
     match &report {
-        Some(report) if script.is_benign => faults.push(format!("a false report: {}", report.message)),
+        // Even a stash loses an edit that git is told to overlook.
+        Some(report) if script.is_benign && lost.is_empty() => {
+            faults.push(format!("a false report: {}", report.message))
+        }
         None if let Some(place) = lost.iter().find(|place| is_gone(place)) => {
             faults.push(format!("{place:?} is not reported"))
         }

@@ -91,6 +91,8 @@ impl Draft {
                         if self.committed != Worth::Work && is_as_committed() { self.committed } else { Worth::Work };
                     self.files.push(Candidate { committed, ..Candidate::new(suspect.path, inode, worth) });
                 }
+                // A folder in its place is found among the untracked files.
+                None if suspect.inode.is_some() => {}
                 None => self.area.items.push(Item::new(suspect.path, State::Absent)),
             }
         }

@@ -157,7 +157,10 @@ impl<'s> Reach<'s> {
 
     fn add_existing(&mut self, step: &Step, effect: &FileEffect, source: PathBuf, inode: &Inode) {
         match effect {
-            FileEffect::Move { .. } => self.intent.moved.push(source.as_path().into()),
+            FileEffect::Move { to, .. } => {
+                self.intent.moved.push(source.as_path().into());
+                self.intent.moved_to.push(to.as_path().into());
+            }
             FileEffect::Write { .. } if inode.is_folder() => self.lose_sight(&source),
             FileEffect::Write { text, .. } => {
                 self.name(step, &source);

@@ -82,8 +82,10 @@ impl Comparison<'_> {
     }
 
     pub(super) fn old_tips(&self) -> Vec<ObjectId> {
-        let commit = self.area.scan.as_ref().and_then(|scan| scan.commit());
-        self.area.items.iter().filter_map(Item::tip).chain(commit).collect()
+        // A file that the call names has an area of its own, beside that of its whole checkout.
+        let areas = self.checkpoint.areas.iter().filter(|area| area.root == self.area.root);
+        let commits = areas.clone().filter_map(|area| area.scan.as_ref()?.commit());
+        areas.flat_map(|area| &area.items).filter_map(Item::tip).chain(commits).collect()
     }
 
     pub(super) fn is_made_by_call(&self, commit: ObjectId) -> bool {

@@ -21,6 +21,10 @@ impl Comparison<'_> {
         for item in self.area.items.iter().filter(|item| item.realm() != Realm::Refs) {
             suspects.remove(&*item.path);
         }
+        // What a switch has just written looks changed, by its time.
+        if !follows_head && self.has_head_moved() {
+            suspects.retain(|path| !self.is_committed(path.as_ref()));
+        }
         if suspects.is_empty() {
             return Vec::new();
         }

@@ -38,6 +38,8 @@ pub struct Intent {
     pub named: Vec<RawPath>,
     pub removed: Vec<RawPath>,
     pub moved: Vec<RawPath>,
+    #[serde(default)]
+    pub moved_to: Vec<RawPath>,
     /// What it replaces or removes, of which there is no other copy.
     pub doomed: Vec<RawPath>,
     /// The commits that it lets go of.

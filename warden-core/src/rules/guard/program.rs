@@ -1,6 +1,6 @@
 //! Changes after which an agent's hook could not run warden, or would run something else.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use crate::disk;
 use crate::platform::programs;
@@ -26,12 +26,16 @@ pub fn is_below(path: &Path, world: &World) -> bool {
         return false;
     }
     let running = std::env::current_exe().ok().filter(|file| disk::name(file) == programs::file_name("warden"));
+    let lower_case = |path: &Path| PathBuf::from(path.as_os_str().to_ascii_lowercase());
     let found = || programs::on_path(world.environment(), "warden").next();
     // Most paths hold no folder of `PATH`, which then need not be searched.
     let may_hold = || {
         disk::name(path) == programs::file_name("warden")
-            || programs::folders(world.environment()).any(|folder| folder.starts_with(path))
+            || programs::folders(world.environment()).any(|folder| lower_case(&folder).starts_with(lower_case(path)))
     };
     running.is_some_and(|file| file.starts_with(path))
-        || (may_hold() && found().is_some_and(|file| file.starts_with(path) || disk::physical(&file).starts_with(path)))
+        || (may_hold()
+            && found().is_some_and(|file| {
+                file.starts_with(path) || file.ancestors().take(2).any(|at| disk::physical(at).starts_with(path))
+            }))
 }
