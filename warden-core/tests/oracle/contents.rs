@@ -134,16 +134,17 @@ impl Contents {
         let aims_at_it = |operand: &String| covers(operand, &lost.path) && !is_tracked(operand);
         let restages =
             ["git add", "commit -q -am", "commit -q -m x --"].iter().any(|command| line.text.contains(command));
-        // A stash that conflicts with a staged file leaves both sides in the file, and staging that replaces the version.
+        // A staged version is all that is left of a file that is removed, or that a stash fills with both sides.
         let is_staged = self
             .places
             .values()
             .any(|places| places.contains(lost) && places.contains(&Place { kind: "index".into(), ..lost.clone() }));
         let was_unstashed = ["stash pop", "stash branch"].iter().any(|command| line.text.contains(command));
+        let is_removed = line.removed.iter().any(|operand| covers(operand, &lost.path));
         let is_overwritten =
             line.text.matches("moved.txt").count() > 1 && line.text.contains(&format!("mv {} moved.txt", lost.path));
         is_overwritten
             || ((lost.kind == "file" || was_unstashed) && line.removed.iter().any(aims_at_it))
-            || ((lost.kind == "index" || (was_unstashed && is_staged)) && restages)
+            || ((lost.kind == "index" || (is_staged && (was_unstashed || is_removed))) && restages)
     }
 }

@@ -5,6 +5,7 @@ mod custom;
 mod raised;
 
 use std::collections::BTreeSet;
+use std::rc::Rc;
 
 pub use raised::{fault, of_judge, uncopied};
 
@@ -135,6 +136,7 @@ impl<'c> RuleRunner<'c> {
                 if findings.len() < FINDINGS_KEPT || !findings.iter().any(is_like) {
                     // A new stash would renumber those that the line goes on to take.
                     draft.candidates.retain(|_| !step.origin.adds_stash || last_stash_taken <= Some(position));
+                    draft.candidates.retain(|_| !step.origin.adds_stash || !loses_in_another_turn(step, steps));
                     findings.push(self.offer(draft, Some(step)));
                 }
             }
@@ -190,4 +192,11 @@ impl<'c> RuleRunner<'c> {
             None => command.clone(),
         })
     }
+}
+
+/// Whether a loop runs the step's command again and loses other files, which its stash would not hold.
+fn loses_in_another_turn(step: &Step, steps: &[Step]) -> bool {
+    let is_other_turn = |other: &&Step| !Rc::ptr_eq(&other.origin, &step.origin) && span(other) == span(step);
+    let loses = |other: &Step| matches!(other.git(), Some(GitEffect::Discard { discard, .. }) if !discard.first_lost().is_empty());
+    steps.iter().filter(is_other_turn).any(loses)
 }

@@ -30,6 +30,8 @@ struct Update {
     /// A full ref name.
     target: Value,
     forced: bool,
+    /// Whether git cannot tell what kind of ref to make, as for a short new name and a detached HEAD.
+    is_unqualified: bool,
 }
 
 struct Pusher<'g, 'c, 'w> {
@@ -78,6 +80,7 @@ fn push_to(git: &mut Git, options: &Options, remote: Value) -> Option<()> {
         source: "HEAD".into(),
         target: Value::default(),
         forced: false,
+        is_unqualified: false,
     }));
     let forced = |update: &Update| !update.source.is_empty() && (update.forced || mirror || options.has("force"));
     if let [only] = updates.as_slice() {
@@ -201,21 +204,38 @@ impl Pusher<'_, '_, '_> {
         if refspec == ":" {
             let shared =
                 refs("refs/heads/").into_iter().filter(|name| self.tracking(name).is_some_and(|name| exists(&name)));
-            return shared.map(|name| Update { source: name.clone(), target: name, forced }).collect();
+            return shared
+                .map(|name| Update { source: name.clone(), target: name, forced, is_unqualified: false })
+                .collect();
         }
         if source.contains("*") {
-            let matched =
-                |name: Value| Some(Update { target: substitute(&name, &source, &target)?, source: name, forced });
+            let matched = |name: Value| {
+                Some(Update {
+                    target: substitute(&name, &source, &target)?,
+                    source: name,
+                    forced,
+                    is_unqualified: false,
+                })
+            };
             let mut updates: Vec<_> = refs("refs/").into_iter().filter_map(matched).collect();
             let there = mirror.known().filter(|_| prune).into_iter().flat_map(refs);
             let there = there.map(|name| name.replacen(&mirror, &"refs/heads/".into(), 1));
             let gone = there.filter(|name| substitute(name, &target, &source).is_some_and(|local| !exists(&local)));
-            updates.extend(gone.map(|target| Update { source: Value::default(), target, forced }));
+            updates.extend(gone.map(|target| Update {
+                source: Value::default(),
+                target,
+                forced,
+                is_unqualified: false,
+            }));
             return updates;
         }
         let is_tag = |name: &Value| {
             name.starts_with("refs/tags/") || (exists(&("refs/tags/" + name)) && !exists(&branch_ref(name)))
         };
+        let is_detached = || {
+            source.is_any(&["HEAD", "@"]) && self.checkout.as_ref().is_some_and(|checkout| checkout.branch().is_none())
+        };
+        let is_unqualified = !target.starts_with("refs/") && is_detached() && !exists(&(mirror.clone() + &target));
         let target = if target.is_any(&["HEAD", "@"]) && source == target {
             let Some(branch) = self.checkout.as_ref().and_then(Checkout::branch) else { return Vec::new() };
             branch_ref(&branch)
@@ -228,7 +248,7 @@ impl Pusher<'_, '_, '_> {
         } else {
             branch_ref(&target)
         };
-        vec![Update { source, target, forced }]
+        vec![Update { source, target, forced, is_unqualified }]
     }
 
     /// `None` if the remote would reject the update.
@@ -262,7 +282,9 @@ impl Pusher<'_, '_, '_> {
                 && !options.has("all")
                 && checkout.branch().is_some_and(|own| checkout.upstream(&own).is_none())
         };
-        if world.if_checking(|| no_remote() || no_upstream() || (mode == PushMode::FastForward && diverged())) {
+        if world.if_checking(|| {
+            update.is_unqualified || no_remote() || no_upstream() || (mode == PushMode::FastForward && diverged())
+        }) {
             return None;
         }
         checkout.set_ref(&tracking, new);
