@@ -56,6 +56,8 @@ pub struct Checkout {
     pub has_added: bool,
     /// Whether the line has switched to a branch that was there before.
     pub has_switched: bool,
+    /// Whether the line has made the checkout sparse, so that a missing file may be no change.
+    pub has_gone_sparse: bool,
     /// The files as the line's latest hard reset left them.
     pub last_reset: Option<Snapshot>,
     /// The index as it was when a command on the line stopped on a conflict.
@@ -83,6 +85,7 @@ impl Checkout {
             concluded: false,
             has_added: false,
             has_switched: false,
+            has_gone_sparse: false,
             last_reset: None,
             stopped_at: None,
             heads: List::new(),
@@ -254,8 +257,9 @@ impl Checkout {
 
     /// Whether a tracked file in `scope` has a staged or an unstaged change.
     pub fn is_dirty(&self, scope: &Pathspec) -> bool {
+        let is_edit = |path: &BStr| self.index.has(path) && (!self.has_gone_sparse || self.work.has(path));
         !self.differences(&self.committed(), &self.index, scope).is_empty()
-            || self.differences(&self.index, &self.work, scope).iter().any(|path| self.index.has(path.as_ref()))
+            || self.differences(&self.index, &self.work, scope).iter().any(|path| is_edit(path.as_ref()))
     }
 
     pub fn is_conflicted(&self, path: &BStr) -> bool {

@@ -60,7 +60,7 @@ fn sparse_checkout(git: &mut Git, options: &Options) -> Option<()> {
     let scope = Pathspec::of(folders_outside(&before, &cone).into_iter().filter(goes));
     let chosen = scope.clone();
     let work = before.work.taking(&Snapshot::empty(), move |path| chosen.matches(path));
-    git.call.world.store(&Checkout { work, ..before.clone() });
+    git.call.world.store(&Checkout { work, has_gone_sparse: true, ..before.clone() });
     git.call.note_unwiring(&before);
     git.call.discard(before, scope, Among::All, false);
     Some(())
