@@ -255,9 +255,11 @@ impl Checkout {
         })
     }
 
-    /// Whether a tracked file in `scope` has a staged or an unstaged change.
+    /// Whether a tracked file in `scope` has a staged or an unstaged change that git sees.
     pub fn is_dirty(&self, scope: &Pathspec) -> bool {
-        let is_edit = |path: &BStr| self.index.has(path) && (!self.has_gone_sparse || self.work.has(path));
+        let is_edit = |path: &BStr| {
+            self.index.has(path) && !self.repo.is_overlooked(path) && (!self.has_gone_sparse || self.work.has(path))
+        };
         !self.differences(&self.committed(), &self.index, scope).is_empty()
             || self.differences(&self.index, &self.work, scope).iter().any(|path| is_edit(path.as_ref()))
     }

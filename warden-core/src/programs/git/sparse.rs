@@ -8,7 +8,7 @@ use super::{Git, GitCommand};
 use crate::disk;
 use crate::programs::options::Options;
 use crate::repo::{Pathspec, below, lineage};
-use crate::world::{Among, Checkout, Snapshot};
+use crate::world::{Among, Checkout, Content, Snapshot};
 
 pub static COMMANDS: &[GitCommand] = &[GitCommand {
     names: &["sparse-checkout"],
@@ -46,12 +46,12 @@ fn sparse_checkout(git: &mut Git, options: &Options) -> Option<()> {
     let ignores = before.ignores(&[]);
     let goes = |folder: &BString| {
         let scope = Pathspec::of([folder.clone()]);
-        // An edit keeps its folder, unless git has been told to skip that file.
+        // An edit keeps its folder, unless git has been told to overlook that file. What the line writes may be no edit.
         let has_edit = || {
             before.differences(&before.index, &before.work, &scope).iter().any(|path| {
                 before.index.has(path.as_ref())
-                    && before.work.has(path.as_ref())
-                    && !before.repo.is_skipped(path.as_ref())
+                    && matches!(before.work.get(path.as_ref()), Some(Content::Object(_)))
+                    && !before.repo.is_overlooked(path.as_ref())
             })
         };
         let has_untracked = || before.untracked(&scope).iter().any(|path| !ignores.is_ignored(path.as_ref(), false));
