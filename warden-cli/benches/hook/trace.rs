@@ -55,7 +55,7 @@ pub fn write(options: &Options) {
 fn weight(class: &str) -> usize {
     match class {
         "edit" => SAMPLES / 4,
-        "push" | "refusal" => SAMPLES / 8,
+        "push" | "refusal" | "reading" => SAMPLES / 8,
         _ => 1,
     }
 }

@@ -62,6 +62,16 @@ fn undo_passes_over_a_call_that_never_ran_and_over_what_a_person_did() {
 }
 
 #[test]
+fn a_file_comes_back_in_a_nested_repository_where_the_call_has_also_committed() {
+    let agent = Agent::new(
+        &["feature"],
+        "git init -q inner && cd inner && echo own > own.c && git add . && git commit -qm own",
+    );
+    agent.call("unseen 'git -C inner commit -q --allow-empty -m more; : > inner/own.c'");
+    agent.run("warden undo && grep own inner/own.c");
+}
+
+#[test]
 fn each_checkout_has_its_own_timeline() {
     let agent = agent();
     agent.run("git worktree add -q -b rows .claude/worktrees/rows && echo draft > .claude/worktrees/rows/draft");

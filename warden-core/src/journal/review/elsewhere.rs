@@ -81,7 +81,8 @@ impl<'a> Elsewhere<'a> {
             return if is_tracked { Whereabouts::Git } else { Whereabouts::Nowhere };
         }
         let is_in = |trees: &[ObjectId]| trees.iter().any(|tree| repo.file_in(*tree, &item.path) == Some(id));
-        if is_in(self.old_trees()) {
+        // A commit that the call has made may have the same tree as the one before it.
+        if is_in(self.comparison.base_tree().as_slice()) || is_in(self.old_trees()) {
             Whereabouts::Git
         } else if is_in(self.new_trees()) {
             if may_have_moved { Whereabouts::NewPlace } else { Whereabouts::Git }
