@@ -34,7 +34,7 @@ pub fn members(call: &Call, folder: &Path, filters: Vec<String>) -> Vec<Package>
         let filter = filter.replace("...", "").replace(['^', '{', '}'], "");
         let place = disk::normalize(&folder.join(&filter));
         is_named(package, &filter)
-            || package.folder().ancestors().any(|own| pattern::matches_path(&slashed(&place), &slashed(&own)))
+            || package.folder().ancestors().any(|own| pattern::matches_path(&slashed(&place), &slashed(own)))
     };
     let (excluding, choosing): (Vec<_>, Vec<_>) = filters.iter().partition(|filter| filter.starts_with('!'));
     let is_chosen = |package: &Package| {
