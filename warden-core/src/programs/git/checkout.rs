@@ -333,7 +333,9 @@ impl Git<'_, '_> {
 
     /// Whether another worktree has this branch checked out.
     pub(super) fn is_checked_out(&self, checkout: &Checkout, head: &Head) -> bool {
-        matches!(head, Head::Branch(_))
-            && self.call.world.siblings(&checkout.repo).iter().any(|other| other.head().as_ref() == Some(head))
+        let world = &self.call.world;
+        // The line may have removed that worktree.
+        let has_it = |other: &Checkout| other.head().as_ref() == Some(head) && world.exists(other.repo.root());
+        matches!(head, Head::Branch(_)) && world.siblings(&checkout.repo).iter().any(has_it)
     }
 }
