@@ -2,7 +2,7 @@
 
 use std::cell::OnceCell;
 use std::collections::BTreeSet;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
 use bstr::BStr;
@@ -11,6 +11,7 @@ use super::comparison::Comparison;
 use crate::inode::{Form, Inode};
 use crate::journal::keep::Purpose;
 use crate::journal::keep::gather::Gatherer;
+use crate::journal::store::checkpoint::is_among;
 use crate::journal::store::item::{Item, State};
 use crate::policy::CopyLimits;
 use crate::repo::{ObjectId, Pathspec, Repo};
@@ -35,6 +36,7 @@ pub struct Elsewhere<'a> {
     new_trees: OnceCell<Vec<ObjectId>>,
     old_trees: OnceCell<Vec<ObjectId>>,
     indexed: OnceCell<BTreeSet<ObjectId>>,
+    moves_arrived: OnceCell<bool>,
 }
 
 /// Something in the work tree that was not there, or not so, before the call.
@@ -46,8 +48,15 @@ struct Arrival {
 
 impl<'a> Elsewhere<'a> {
     pub fn new(comparison: &'a Comparison<'a>) -> Self {
-        let (arrivals, new_trees, old_trees, indexed) = Default::default();
-        Elsewhere { comparison, arrivals, new_trees, old_trees, indexed }
+        let (arrivals, new_trees, old_trees, indexed, moves_arrived) = Default::default();
+        Elsewhere { comparison, arrivals, new_trees, old_trees, indexed, moves_arrived }
+    }
+
+    /// A script may go on to remove what it has moved, so its word counts only while all that is still there.
+    pub fn is_moved_as_said(&self, path: &Path) -> bool {
+        let intent = &self.comparison.checkpoint.intent;
+        let have_arrived = || intent.moved_to.iter().all(|to| Inode::at(&to.as_path()).is_some());
+        is_among(&intent.moved, path) && (!intent.is_opaque || *self.moves_arrived.get_or_init(have_arrived))
     }
 
     /// Only if it `may_have_moved` is the work tree searched.

@@ -2,7 +2,6 @@
 
 use std::collections::BTreeSet;
 use std::fs;
-use std::path::Path;
 
 use bstr::{BStr, BString, ByteSlice};
 
@@ -91,7 +90,7 @@ impl Comparison<'_> {
         let has_substance = item.worth > Worth::Scratch && item.content().is_some_and(|content| content.size > 0);
         if fate == Fate::Overwritten {
             change.is_loss = has_substance && is_among(&self.checkpoint.intent.doomed, &path);
-        } else if self.is_moved_as_said(&path) && !self.is_aimed_at(item) {
+        } else if elsewhere.is_moved_as_said(&path) && !self.is_aimed_at(item) {
             (change.fate, change.is_named) = (Fate::Moved, true);
         } else if item.worth > Worth::Scratch {
             match elsewhere.find(item, !self.is_aimed_at(item)) {
@@ -104,13 +103,6 @@ impl Comparison<'_> {
             }
         }
         Some(change)
-    }
-
-    /// A script may go on to remove what it has moved, so its word counts only while all that is still there.
-    fn is_moved_as_said(&self, path: &Path) -> bool {
-        let intent = &self.checkpoint.intent;
-        let have_arrived = || intent.moved_to.iter().all(|to| Inode::at(&to.as_path()).is_some());
-        is_among(&intent.moved, path) && (!intent.is_opaque || have_arrived())
     }
 
     /// What git made itself: the text of a conflict, and of a nested repository all but its objects.
